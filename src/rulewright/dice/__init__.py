@@ -1,0 +1,26 @@
+"""Dice expressions: rolling them, and their exact odds."""
+
+from rulewright.dice.chances import Odds, joint_odds, odds
+from rulewright.dice.pool import Faces, Keep, Pool, Reroll
+from rulewright.dice.reach import possible
+from rulewright.dice.rolling import Die, Roll, from_faces, roll
+from rulewright.dice.tree import Arithmetic, Constant, Dice, Extreme
+
+__all__ = [
+    "Arithmetic",
+    "Constant",
+    "Dice",
+    "Die",
+    "Extreme",
+    "Faces",
+    "Keep",
+    "Odds",
+    "Pool",
+    "Reroll",
+    "Roll",
+    "from_faces",
+    "joint_odds",
+    "odds",
+    "possible",
+    "roll",
+]

@@ -1,0 +1,190 @@
+"""The exact odds of a dice expression."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, lru_cache, reduce
+from math import log10, prod
+from types import MappingProxyType
+
+from rulewright.dice.pool import Pool
+from rulewright.dice.pool_odds import PoolOdds, explosion_chance, face_weights
+from rulewright.dice.reach import refuse_division_by_zero
+from rulewright.dice.tree import OPERATIONS, Constant, Dice, operands, pools
+from rulewright.dice.weights import Weights, Work, add, bits, highest, pairwise, product_steps
+from rulewright.errors import Refused
+
+JointOdds = Mapping[tuple[int, tuple[int, ...]], Fraction]
+
+NEGLIGIBLE = Fraction(1, 10**9)
+DEEPEST = 120
+# Python will not print a number of more than 4,300 digits.
+MOST_DIGITS = 4_000
+_MOST_BITS_REMEMBERED = 2_000_000
+
+
+@dataclass(frozen=True)
+class Odds:
+    """The chance of each total is its weight over the denominator.
+
+    Where dice explode, each adds at most `depth` more, and `beyond` is the chance that some die
+    would have gone on. That chance is counted at the total where it stopped.
+    """
+
+    weights: Mapping[int, int]
+    denominator: int
+    depth: int | None = None
+    beyond: Fraction = Fraction(0)
+
+    def __hash__(self) -> int:
+        return hash((tuple(self.weights.items()), self.depth))
+
+    def __getitem__(self, total: int) -> Fraction:
+        return Fraction(self.weights.get(total, 0), self.denominator)
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(self.weights)
+
+    def items(self) -> list[tuple[int, Fraction]]:
+        return [(total, self[total]) for total in self.weights]
+
+    @cached_property
+    def mean(self) -> Fraction:
+        return Fraction(sum(total * ways for total, ways in self.weights.items()), self.denominator)
+
+    def at_least(self, least: int) -> Fraction:
+        ways = sum(ways for total, ways in self.weights.items() if total >= least)
+        return Fraction(ways, self.denominator)
+
+    def at_most(self, most: int) -> Fraction:
+        return 1 - self.at_least(most + 1)
+
+
+def odds(dice: Dice) -> Odds:
+    memory = _memory(dice, ())
+    result = memory.odds or fresh_odds(dice)
+    if _worth_remembering(len(result.weights), result.denominator):
+        memory.odds = result
+    return result
+
+
+def fresh_odds(dice: Dice) -> Odds:
+    """As `odds`, but worked out anew every time."""
+    question = _Question(dice, ())
+    found = question.weights(dice)
+    weights = {total: found[total] for total in sorted(found)}
+    return Odds(MappingProxyType(weights), question.denominator, question.depth, question.beyond)
+
+
+def joint_odds(dice: Dice, counts: tuple[frozenset[int], ...]) -> JointOdds:
+    """The chance of each (total, how many dice show a face in each set), as `Roll.count` counts."""
+    memory = _memory(dice, counts)
+    if memory.joint is not None:
+        return memory.joint
+    question = _Question(dice, counts)
+    weights = question.weights(dice)
+    size = bits(weights)
+    question.work.spend(len(weights) * (30 + 3 * len(counts) + 3 * product_steps(size, size)))
+    chances = {question.unpack(key): ways for key, ways in weights.items()}
+    result = MappingProxyType(
+        {key: Fraction(chances[key], question.denominator) for key in sorted(chances)}
+    )
+    if _worth_remembering(len(result), question.denominator):
+        memory.joint = result
+    return result
+
+
+@dataclass
+class _Memory:
+    """An answer's size is known only afterwards, so the cache holds a place that may stay empty."""
+
+    odds: Odds | None = None
+    joint: JointOdds | None = None
+
+
+@lru_cache(maxsize=256)
+def _memory(dice: Dice, counts: tuple[frozenset[int], ...]) -> _Memory:
+    return _Memory()
+
+
+def _worth_remembering(totals: int, denominator: int) -> bool:
+    return totals * (denominator.bit_length() + 500) <= _MOST_BITS_REMEMBERED
+
+
+class _Question:
+    """One working-out. Counts of faces ride in the low digits of a total, so they add as it does."""
+
+    def __init__(self, dice: Dice, counts: tuple[frozenset[int], ...]) -> None:
+        self.work = Work()
+        every_pool = pools(dice)
+        sides = [pool.sides for pool in every_pool]
+        self.work.spend(3 * sum(sides), max(sides, default=0))
+        refuse_division_by_zero(dice)
+        self._counts = counts
+        self._base = sum(pool.count for pool in every_pool) + 1
+        self._unit: int = self._base ** len(counts)
+        self._faces = {pool: face_weights(pool) for pool in every_pool}
+        self._explosion = {pool: explosion_chance(pool, self._faces[pool]) for pool in every_pool}
+        self.depth = _depth(max(self._explosion.values(), default=Fraction(0)))
+
+        throws = [
+            (sum(self._faces[p].values()), p.count * (self._reach(p) + 1)) for p in every_pool
+        ]
+        if sum(count * log10(ways) for ways, count in throws) > MOST_DIGITS:
+            raise Refused(
+                f"These odds need numbers that are too long: the limit is {MOST_DIGITS:,} digits."
+                " Try fewer or smaller dice."
+            )
+        self.denominator: int = prod(ways**count for ways, count in throws)
+        ends = [(1 - self._explosion[p] ** (self._reach(p) + 1)) ** p.count for p in every_pool]
+        self.beyond = 1 - prod(ends, start=Fraction(1))
+
+    def weights(self, dice: Dice) -> Weights:
+        if isinstance(dice, Constant):
+            return {dice.value * self._unit: 1}
+        if isinstance(dice, Pool):
+            return self._pool_weights(dice)
+        op, parts = operands(dice)
+        each = (self.weights(part) for part in parts)
+        return reduce(lambda left, right: self._combine(op, left, right), each)
+
+    def unpack(self, key: int) -> tuple[int, tuple[int, ...]]:
+        total, tally = divmod(key, self._unit)
+        return total, tuple(tally // self._base**n % self._base for n in range(len(self._counts)))
+
+    def _reach(self, pool: Pool) -> int:
+        return self.depth if self.depth and self._explosion[pool] else 0
+
+    def _pool_weights(self, pool: Pool) -> Weights:
+        def score(face: int, extra: bool) -> int:
+            key = pool.score(face) * self._unit
+            if extra or not self._counts:
+                return key
+            return key + sum(self._base**n for n, faces in enumerate(self._counts) if face in faces)
+
+        return PoolOdds(pool, self._faces[pool], self._reach(pool), score, self.work).weights()
+
+    def _combine(self, op: str, left: Weights, right: Weights) -> Weights:
+        unit, operation = self._unit, OPERATIONS[op]
+        if op == "+":
+            return add(left, right, self.work)
+        if op == "-":
+            negated = {key % unit - key // unit * unit: ways for key, ways in right.items()}
+            return add(left, negated, self.work)
+        if unit == 1 and op in ("min", "max"):
+            return highest(left, right, self.work, lowest=op == "min")
+        if unit == 1:
+            return pairwise(operation, left, right, self.work)
+
+        def with_counts(a: int, b: int) -> int:
+            return operation(a // unit, b // unit) * unit + a % unit + b % unit
+
+        self.work.spend(2 * len(left) * len(right))
+        return pairwise(with_counts, left, right, self.work)
+
+
+def _depth(explosion: Fraction) -> int | None:
+    """The fewest extra dice that leave a negligible chance of a die going further."""
+    if not explosion:
+        return None
+    return next((n for n in range(1, DEEPEST) if explosion ** (n + 1) <= NEGLIGIBLE), DEEPEST)

@@ -1,0 +1,133 @@
+"""Dice expressions, and how they are written."""
+
+import operator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Literal
+
+from rulewright.dice.pool import Pool
+from rulewright.errors import Refused
+
+MOST_TERMS = 200
+LARGEST_NUMBER = 10**15
+
+OPERATIONS: dict[str, Callable[[int, int], int]] = {
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "/": operator.floordiv,
+    "min": min,
+    "max": max,
+}
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: int
+
+    def __post_init__(self) -> None:
+        if abs(self.value) > LARGEST_NUMBER:
+            raise Refused(f"A number in a roll is too large: the limit is {LARGEST_NUMBER:,}.")
+
+    def __str__(self) -> str:
+        return str(self.value)
+
+
+@dataclass(frozen=True)
+class Arithmetic:
+    """A sum, difference, product or quotient. A quotient rounds down."""
+
+    op: Literal["+", "-", "*", "/"]
+    left: "Dice"
+    right: "Dice"
+    terms: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "terms", _count_terms(self.left, self.right))
+        if self.op == "/" and self.right == Constant(0):
+            raise Refused(f"{self} would divide by zero.")
+
+    def __str__(self) -> str:
+        return written(self, str)
+
+
+@dataclass(frozen=True)
+class Extreme:
+    """The lowest or highest of several totals."""
+
+    which: Literal["min", "max"]
+    parts: tuple["Dice", ...]
+    terms: int = field(init=False, repr=False, compare=False)
+
+    def __post_init__(self) -> None:
+        if not self.parts:
+            raise Refused(f"{self.which}() needs something to choose from.")
+        # The choice is a term too, or max(max(max(...))) could nest without end.
+        object.__setattr__(self, "terms", _count_terms(Constant(0), *self.parts))
+
+    def __str__(self) -> str:
+        return written(self, str)
+
+
+Dice = Pool | Constant | Arithmetic | Extreme
+
+
+def _count_terms(*parts: Dice) -> int:
+    """Bounding the size here keeps every walk of the tree short and shallow."""
+    terms = sum(part.terms if isinstance(part, Arithmetic | Extreme) else 1 for part in parts)
+    if terms > MOST_TERMS:
+        raise Refused(f"This roll has too many parts: the limit is {MOST_TERMS}.")
+    return terms
+
+
+def operands(dice: Arithmetic | Extreme) -> tuple[str, tuple[Dice, ...]]:
+    """The name in OPERATIONS that joins an expression's parts, and those parts."""
+    if isinstance(dice, Arithmetic):
+        return dice.op, (dice.left, dice.right)
+    return dice.which, dice.parts
+
+
+def walk(dice: Dice) -> Iterator[Dice]:
+    """An expression and everything in it, from left to right."""
+    yield dice
+    if isinstance(dice, Arithmetic | Extreme):
+        for part in operands(dice)[1]:
+            yield from walk(part)
+
+
+def pools(dice: Dice) -> list[Pool]:
+    return [part for part in walk(dice) if isinstance(part, Pool)]
+
+
+def written(dice: Dice, write_pool: Callable[[Pool], str], gap: str = "") -> str:
+    """Notation, with `gap` around each operator. Pools are written from left to right."""
+    if isinstance(dice, Pool):
+        return write_pool(dice)
+    if isinstance(dice, Constant):
+        return str(dice)
+    if isinstance(dice, Extreme):
+        return f"{dice.which}({', '.join([written(p, write_pool, gap) for p in dice.parts])})"
+    left = written(dice.left, write_pool, gap)
+    right = written(dice.right, write_pool, gap)
+    op = dice.op
+    if op in "*/":
+        left = f"({left})" if _is_sum(dice.left) else left
+        right = f"({right})" if _is_sum(dice.right) or _is_product(dice.right) else right
+    elif op == "-" and dice.left == Constant(0):
+        return f"-({right})" if _is_sum(dice.right) or _is_product(dice.right) else f"-{right}"
+    elif right.startswith("-") and (op == "+" or isinstance(dice.right, Constant)):
+        op, right = ("-" if op == "+" else "+"), right[1:]
+    elif op == "-" and _is_sum(dice.right):
+        right = f"({right})"
+    return f"{left}{gap}{op}{gap}{right}"
+
+
+def _is_sum(dice: Dice) -> bool:
+    """A leading minus counts, since -(a/b) and (-a)/b round differently."""
+    if isinstance(dice, Constant):
+        return dice.value < 0
+    return isinstance(dice, Arithmetic) and dice.op in "+-"
+
+
+def _is_product(dice: Dice) -> bool:
+    return isinstance(dice, Arithmetic) and dice.op in "*/"
