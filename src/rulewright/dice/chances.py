@@ -62,14 +62,13 @@ class Odds:
 
 def odds(dice: Dice) -> Odds:
     memory = _memory(dice, ())
-    result = memory.odds or fresh_odds(dice)
+    result = memory.odds or _work_out(dice)
     if _worth_remembering(len(result.weights), result.denominator):
         memory.odds = result
     return result
 
 
-def fresh_odds(dice: Dice) -> Odds:
-    """As `odds`, but worked out anew every time."""
+def _work_out(dice: Dice) -> Odds:
     question = _Question(dice, ())
     found = question.weights(dice)
     weights = {total: found[total] for total in sorted(found)}
@@ -112,7 +111,7 @@ def _worth_remembering(totals: int, denominator: int) -> bool:
 
 
 class _Question:
-    """One working-out. Counts of faces ride in the low digits of a total, so they add as it does."""
+    """One working-out. Counts of faces ride in the low digits of a total, and add up with it."""
 
     def __init__(self, dice: Dice, counts: tuple[frozenset[int], ...]) -> None:
         self.work = Work()
