@@ -1,0 +1,39 @@
+"""A small closed language for typed rolls and a ruleset's formulas. See docs/formulas.md."""
+
+from rulewright.formula.checking import PLAIN, UNKNOWN, Shape
+from rulewright.formula.errors import FormulaError
+from rulewright.formula.language import Formula, parse, parse_roll
+from rulewright.formula.values import (
+    NEVER,
+    Fact,
+    Never,
+    Scope,
+    Thing,
+    Value,
+    Working,
+    as_list,
+    as_number,
+    show,
+    truth,
+)
+
+__all__ = [
+    "NEVER",
+    "PLAIN",
+    "UNKNOWN",
+    "Fact",
+    "Formula",
+    "FormulaError",
+    "Never",
+    "Scope",
+    "Shape",
+    "Thing",
+    "Value",
+    "Working",
+    "as_list",
+    "as_number",
+    "parse",
+    "parse_roll",
+    "show",
+    "truth",
+]

@@ -1,0 +1,62 @@
+"""The two ways in: a ruleset's formula, and a typed roll."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from rulewright.dice import Dice
+from rulewright.formula import checking, explaining
+from rulewright.formula.arithmetic import as_dice
+from rulewright.formula.checking import Shape
+from rulewright.formula.errors import FormulaError
+from rulewright.formula.evaluator import Evaluator
+from rulewright.formula.syntax import Node
+from rulewright.formula.values import Fact, Scope, Value
+
+_TOO_DEEP = "Too many formulas rest on one another here: the chain is past the limit."
+
+
+@dataclass(frozen=True)
+class Formula:
+    text: str
+    _tree: Node = field(repr=False, compare=False)
+
+    def evaluate(self, scope: Scope) -> Value:
+        try:
+            return Evaluator(self.text, scope).value(self._tree)
+        except RecursionError:
+            raise FormulaError(_TOO_DEEP) from None
+
+    def explain(self, scope: Scope, label: str) -> Fact:
+        """The value, with the arithmetic behind it and the facts that it used."""
+        try:
+            return explaining.explain(self._tree, self.text, scope, label)
+        except RecursionError:
+            raise FormulaError(_TOO_DEEP) from None
+
+    def check(self, names: Callable[[str], Shape]) -> list[str]:
+        """Every problem, in all branches. `names` refuses a name that it does not know."""
+        return checking.check(self._tree, names)
+
+    def __str__(self) -> str:
+        return self.text
+
+
+@lru_cache(maxsize=4096)
+def parse(text: str) -> Formula:
+    return Formula(text, _tree(text, typed_roll=False))
+
+
+def parse_roll(text: str) -> Dice:
+    """Dice as a player types them, or pastes them from another tool."""
+    # The grammar of a roll has no names, so the scope is never asked.
+    value = Evaluator(text, lambda name: Fact(None)).value(_tree(text, typed_roll=True))
+    assert isinstance(value, int | Dice)
+    return as_dice(value)
+
+
+def _tree(text: str, *, typed_roll: bool) -> Node:
+    # Importing lark takes longer than many commands do.
+    from rulewright.formula.parser import parse_tree
+
+    return parse_tree(text, typed_roll=typed_roll)

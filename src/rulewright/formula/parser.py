@@ -1,0 +1,171 @@
+"""Text to a tree. This is the one module that imports lark, and it is loaded on first use."""
+
+from fractions import Fraction
+from functools import cache
+
+from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+
+from rulewright.formula import grammar, syntax
+from rulewright.formula.errors import FormulaError, fault
+from rulewright.formula.misreadings import misreading, refuse_times_as_x
+from rulewright.formula.modifiers import refuse_unclear
+from rulewright.formula.syntax import Given, Modifier, Node
+from rulewright.formula.values import LARGEST_NUMBER, NEVER, Value, tidy
+
+LONGEST_ROLL = 1_000
+LONGEST_FORMULA = 5_000
+DEEPEST = 100
+
+_CONSTANTS: dict[str, Value] = {"true": True, "false": False, "none": None, "never": NEVER}
+_OPERATORS = {**dict.fromkeys(grammar.MINUS, "-"), "×": "*", "÷": "/"}
+_COMPARISONS = {"==": "=", "≤": "<=", "≥": ">=", "≠": "!="}
+
+
+def parse_tree(text: str, *, typed_roll: bool) -> Node:
+    noun, longest = ("roll", LONGEST_ROLL) if typed_roll else ("formula", LONGEST_FORMULA)
+    if len(text) > longest:
+        raise FormulaError(f"This {noun} is too long: the limit is {longest:,} characters.")
+    try:
+        tree = _parser(typed_roll).parse(text)
+    except UnexpectedInput as error:
+        ended = isinstance(error, UnexpectedToken) and error.token.type == "$END"
+        at = None if ended else error.pos_in_stream
+        raise misreading(text, at, typed_roll=typed_roll) from None
+    except FormulaError as error:
+        raise FormulaError(error.problem, text, error.column) from None
+    assert isinstance(tree, Node)
+    _inspect(tree, text)
+    return tree
+
+
+@cache
+def _parser(typed_roll: bool) -> Lark:
+    if typed_roll:
+        return Lark(grammar.ROLL, parser="lalr", transformer=_RollBuilder())
+    return Lark(grammar.FORMULA, parser="lalr", transformer=_Builder())
+
+
+def _inspect(tree: Node, text: str) -> None:
+    # A loop, since the tree is not yet known to be shallow enough for recursion.
+    waiting = [(tree, 0)]
+    while waiting:
+        node, depth = waiting.pop()
+        if depth > DEEPEST:
+            problem = f"Too many steps inside one another: the limit is {DEEPEST}."
+            raise fault(problem, text, node.at)
+        if isinstance(node, syntax.Throw):
+            refuse_unclear(node.modifiers, text)
+            refuse_times_as_x(node, text)
+        waiting.extend((child, depth + 1) for child in reversed(node.children))
+
+
+def _at(token: Token) -> int:
+    return token.start_pos or 0
+
+
+def _number(token: Token) -> Given:
+    if len(token.lstrip("0").replace(".", "")) > 18 or len(token) > 40:
+        problem = f"This number has too many digits: the limit is {LARGEST_NUMBER:,}."
+        raise fault(problem, "", _at(token))
+    return Given(_at(token), tidy(Fraction(token)))
+
+
+@v_args(inline=True)
+class _Builder(Transformer[Token, Node]):
+    """Each method builds the node of the grammar's rule of that name."""
+
+    def integer(self, token: Token) -> Node:
+        return _number(token)
+
+    def decimal(self, token: Token) -> Node:
+        return _number(token)
+
+    def text(self, token: Token) -> Node:
+        return Given(_at(token), token[1:-1].replace("\r\n", " ").replace("\n", " "))
+
+    def constant(self, token: Token) -> Node:
+        return Given(_at(token), _CONSTANTS[token])
+
+    def name(self, token: Token) -> Node:
+        return syntax.Name(_at(token), str(token))
+
+    def listing(self, bracket: Token, *items: Node) -> Node:
+        return syntax.Listing(_at(bracket), items)
+
+    def attribute(self, owner: Node, name: Token) -> Node:
+        return syntax.Attribute(_at(name), owner, str(name))
+
+    def item(self, owner: Node, bracket: Token, key: Node) -> Node:
+        return syntax.Item(_at(bracket), owner, key)
+
+    def call(self, name: Token, *arguments: Node) -> Node:
+        return syntax.Call(_at(name), str(name), arguments)
+
+    def positive(self, sign: Token, operand: Node) -> Node:
+        return operand
+
+    def negative(self, sign: Token, operand: Node) -> Node:
+        if isinstance(operand, Given) and type(operand.value) is int:
+            return Given(_at(sign), -operand.value)
+        return syntax.Negative(_at(sign), operand)
+
+    def calculation(self, left: Node, op: Token, right: Node) -> Node:
+        return syntax.Calculation(_at(op), _OPERATORS.get(op, str(op)), left, right)
+
+    def comparison(self, left: Node, op: Token, right: Node) -> Node:
+        return syntax.Comparison(_at(op), _COMPARISONS.get(op, str(op)), left, right)
+
+    def exclusion(self, left: Node, word: Token, _: Token, right: Node) -> Node:
+        return syntax.Comparison(_at(word), "not in", left, right)
+
+    def logic(self, left: Node, op: Token, right: Node) -> Node:
+        return syntax.Logic(_at(op), str(op), left, right)
+
+    def denial_of(self, word: Token, operand: Node) -> Node:
+        return syntax.Not(_at(word), operand)
+
+    def choice(self, word: Token, *parts: Node | Token) -> Node:
+        condition, then, otherwise = (part for part in parts if isinstance(part, Node))
+        return syntax.Choice(_at(word), condition, then, otherwise)
+
+    def modifier(self, word: Token, *rest: Node | Token) -> Modifier:
+        amount = next((part for part in rest if isinstance(part, Node)), None)
+        op = next((str(part) for part in rest if isinstance(part, Token)), "")
+        if _COMPARISONS.get(op, op) == "!=":
+            raise fault("A modifier compares with =, <= or >=.", "", _at(word) + len(word))
+        return Modifier(_at(word), word.casefold(), _COMPARISONS.get(op, op), amount)
+
+    def label(self, token: Token) -> Token:
+        return token
+
+    def throw(self, first: Node | Token, *rest: Node | Token | Modifier) -> Node:
+        count = first if isinstance(first, Node) else Given(_at(first), 1)
+        sides, *suffixes = rest[1:] if isinstance(first, Node) else rest
+        fate = sides in ("f", "F")
+        if not isinstance(sides, Node):
+            sides = Given(count.at, 3 if fate else 100)
+        modifiers = tuple(part for part in suffixes if isinstance(part, Modifier))
+        labels = [part for part in suffixes if isinstance(part, Token)]
+        if labels[1:]:
+            raise fault("These dice already have a label.", "", _at(labels[1]))
+        label = " ".join(labels[0][1:-1].split()) if labels else ""
+        return syntax.Throw(count.at, count, sides, fate, modifiers, label)
+
+
+@v_args(inline=True)
+class _RollBuilder(_Builder):
+    """A typed roll ignores letter case, and all its quotients round down."""
+
+    def pasted(self, *parts: Node) -> Node:
+        return parts[-1]
+
+    def labelled(self, operand: Node, label: Token) -> Node:
+        # Only dice carry a label into the result; on a number it is a note to oneself.
+        return operand
+
+    def call(self, name: Token, *arguments: Node) -> Node:
+        return syntax.Call(_at(name), name.casefold(), arguments)
+
+    def calculation(self, left: Node, op: Token, right: Node) -> Node:
+        sign = "//" if op in "/÷" else _OPERATORS.get(op, str(op))
+        return syntax.Calculation(_at(op), sign, left, right)
