@@ -10,8 +10,6 @@ from rulewright.dice import Arithmetic, Constant, Dice, Extreme
 from rulewright.formula.errors import FormulaError
 from rulewright.formula.values import NEVER, Never, Number, Value, as_number, present, tidy
 
-MOST_DICE_PARTS = 200
-
 Quantity: TypeAlias = Number | Dice | Never | None
 
 _ON_NUMBERS: dict[str, Callable[[Number, Number], Number]] = {
@@ -40,7 +38,7 @@ def calculate(op: str, left: Value, right: Value) -> Quantity:
     if second == 0 and op in ("/", "//", "%"):
         raise FormulaError("This divides by zero.")
     if isinstance(first, Dice) or isinstance(second, Dice):
-        return _limited(_with_dice(op, first, second))
+        return _with_dice(op, first, second)
     return tidy(_ON_NUMBERS[op](first, second))
 
 
@@ -56,7 +54,7 @@ def extreme(which: Literal["min", "max"], values: Iterable[Value]) -> Quantity:
         return min(numbers) if which == "min" else max(numbers)
     if len(finite) == 1:
         return finite[0]
-    return _limited(Extreme(which, tuple(map(as_dice, finite))))
+    return Extreme(which, tuple(map(as_dice, finite)))
 
 
 def as_dice(amount: Number | Dice) -> Dice:
@@ -67,7 +65,9 @@ def _with_dice(op: str, left: Number | Dice, right: Number | Dice) -> Dice:
     if op == "%":
         raise FormulaError("The remainder (%) works on numbers, and not on dice.")
     if op == "*":
-        return _scaled(left, right) if isinstance(left, Dice) else _scaled(right, left)
+        if isinstance(left, Fraction) or left == 1:
+            return _scaled(right, left)
+        return _scaled(left, right)
     if op in ("/", "//"):
         if not isinstance(right, Dice):
             return _scaled(left, 1 / Fraction(right))
@@ -95,17 +95,3 @@ def _scaled(amount: Number | Dice, factor: Number | Dice) -> Dice:
     if above != 1:
         dice = Arithmetic("*", dice, Constant(above))
     return dice if below == 1 else Arithmetic("/", dice, Constant(below))
-
-
-def _limited(dice: Dice) -> Dice:
-    """Formulas that build on each other could double a roll's size at every step."""
-    waiting = [dice]
-    for _ in range(MOST_DICE_PARTS):
-        part = waiting.pop()
-        if isinstance(part, Arithmetic):
-            waiting += (part.left, part.right)
-        elif isinstance(part, Extreme):
-            waiting += part.parts
-        if not waiting:
-            return dice
-    raise FormulaError(f"This roll has too many parts: the limit is {MOST_DICE_PARTS}.")

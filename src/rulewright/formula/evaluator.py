@@ -115,7 +115,10 @@ class Evaluator:
             values.append(self.value(argument))
             if node.name == "otherwise" and values[-1] is not None:
                 break
-        return function.apply(values)
+        try:
+            return function.apply(values)
+        except Refused as refusal:
+            raise _as_formula_error(refusal) from None
 
     def _throw(self, node: syntax.Throw) -> Value:
         numbers = {}
@@ -132,6 +135,7 @@ class Evaluator:
 
 
 def _as_formula_error(refusal: Refused) -> FormulaError:
+    """Dice refuse themselves when they are built. This lets the refusal gain its caret."""
     if isinstance(refusal, FormulaError):
         return refusal
     return FormulaError(" ".join(refusal.reasons))

@@ -75,7 +75,25 @@ def _serves_as_number(child: Node, parent: Node, values: dict[Node, Value], nume
             return numeric if name in _PASSING else name not in _NOT_NUMERIC
         case syntax.Listing():
             return numeric
+        case syntax.Item(owner=owner, key=key):
+            return child is key and _is_keyed_by_number(values[owner], values[key])
     return False
+
+
+def _is_keyed_by_number(tables: Value, keys: Value) -> bool:
+    """Whether the things used as keys find the same cells that their numbers would."""
+    things = [key for key in flatten([keys]) if isinstance(key, Thing)]
+    try:
+        found_alike = [
+            (number := thing.number()) is not None
+            and table.item(number).value == table.item(thing).value
+            for table in flatten([tables])
+            if isinstance(table, Thing)
+            for thing in things
+        ]
+    except Refused:
+        return False
+    return bool(found_alike) and all(found_alike)
 
 
 def _numbers(value: Value) -> Value:

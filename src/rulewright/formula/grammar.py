@@ -2,8 +2,9 @@
 
 from rulewright.formula.modifiers import CAP, FLOOR, PURPOSES
 
-MINUS = "-−–—‐‑‒"
-KEYWORDS = ("if", "then", "else", "and", "or", "not", "in", "true", "false", "none", "never")
+MINUS = "-−\u2010\u2011\u2012\u2013\u2014"  # Hyphens and dashes, as they come in pasted text.
+_KEYWORDS = ["if", "then", "else", "and", "or", "not", "in"]
+_CONSTANTS = ["true", "false", "none", "never"]
 
 
 def _either(words: list[str]) -> str:
@@ -11,7 +12,7 @@ def _either(words: list[str]) -> str:
 
 
 _BOUNDS = [word for word, purpose in PURPOSES.items() if purpose in (FLOOR, CAP)]
-_OTHERS = [word for word in PURPOSES if word not in _BOUNDS]
+_OTHERS = [word for word in PURPOSES if word.isalpha() and word not in _BOUNDS]
 _LETTERS = _either([word for word in PURPOSES if word.isalpha()])
 # A modifier is not the start of some longer word: `e` is none in `else`, nor `ro` in `roll`.
 _WHOLE = f"(?={_LETTERS}{{0,4}}(?![a-z]))"
@@ -39,7 +40,7 @@ MINUS: /[{MINUS}]/
 INTEGER: /[0-9]+/
 D: /d(?=\s*[0-9%f(]|\s*$)/i
 SPECIAL_SIDES: /[%f]/i
-MODIFIER.2: /!|(?a:{_either(_OTHERS)}){_WHOLE}/i
+MODIFIER.2: /!(?!=)|(?a:{_either(_OTHERS)}){_WHOLE}/i
 BOUND.2: /(?a:{_either(_BOUNDS)}){_WHOLE}/i
 COMPARE: /[<>=!]=|[<>=≤≥≠]/
 LABEL: /\[[^\[\]]*\]/
@@ -49,7 +50,7 @@ LABEL: /\[[^\[\]]*\]/
 """
 
 ROLL = rf"""
-?start: COMMAND? expression -> pasted
+start: COMMAND? expression -> pasted
 ?expression: sum
 ?operand: throw | plain | plain LABEL -> labelled
 ?plain: integer | group | FUNCTION "(" expression ("," expression)* ")" -> call
@@ -61,7 +62,7 @@ TIMES: /[*×\/÷]/
 {_SHARED}
 """
 
-_KEYWORD_TERMINALS = "\n".join(f"{word.upper()}: /{word}{_END}/" for word in KEYWORDS[:7])
+_KEYWORD_TERMINALS = "\n".join(f"{word.upper()}: /{word}{_END}/" for word in _KEYWORDS)
 
 FORMULA = rf"""
 ?start: expression
@@ -83,8 +84,8 @@ _several: expression ("," expression)* ","?
 OPEN: "["
 DECIMAL.2: /[0-9]+\.[0-9]+/
 TEXT: /'[^']*'|"[^"]*"/
-CONSTANT: /(?:true|false|none|never){_END}/
-NAME: /(?!(?:{"|".join(KEYWORDS)}){_END}){_WORD}/
+CONSTANT: /{_either(_CONSTANTS)}{_END}/
+NAME: /(?!{_either(_KEYWORDS + _CONSTANTS)}{_END}){_WORD}/
 FIELD: /{_WORD}/
 LONE_D.2: /[dD](?=[%(]|(?:[0-9]+|F)(?i:{_LETTERS}[0-9]*){{0,8}}{_END})/
 TIMES: /[*×\/÷%]/

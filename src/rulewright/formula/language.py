@@ -1,16 +1,17 @@
 """The two ways in: a ruleset's formula, and a typed roll."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from rulewright.dice import Dice
+from rulewright.errors import Refused
 from rulewright.formula import checking, explaining
 from rulewright.formula.arithmetic import as_dice
 from rulewright.formula.checking import Shape
-from rulewright.formula.errors import FormulaError
+from rulewright.formula.errors import FormulaError, fault
 from rulewright.formula.evaluator import Evaluator
-from rulewright.formula.syntax import Node
+from rulewright.formula.syntax import Given, Node, Throw
 from rulewright.formula.values import Fact, Scope, Value
 
 _TOO_DEEP = "Too many formulas rest on one another here: the chain is past the limit."
@@ -49,10 +50,26 @@ def parse(text: str) -> Formula:
 
 def parse_roll(text: str) -> Dice:
     """Dice as a player types them, or pastes them from another tool."""
+    tree = _tree(text, typed_roll=True)
     # The grammar of a roll has no names, so the scope is never asked.
-    value = Evaluator(text, lambda name: Fact(None)).value(_tree(text, typed_roll=True))
+    value = _TypedRoll(text, lambda name: Fact(None)).value(tree)
     assert isinstance(value, int | Dice)
-    return as_dice(value)
+    try:
+        return as_dice(value)
+    except Refused as refusal:
+        raise fault(str(refusal), text, tree.at) from None
+
+
+class _TypedRoll(Evaluator):
+    """A formula's count may sink below zero and mean no dice. Typed, that is a slip."""
+
+    def value(self, node: Node) -> Value:
+        if isinstance(node, Throw):
+            count = self.value(node.count)
+            if isinstance(count, int) and count < 0:
+                raise fault("You cannot roll fewer than no dice.", self.text, node.at)
+            node = replace(node, count=Given(node.count.at, count))
+        return super().value(node)
 
 
 def _tree(text: str, *, typed_roll: bool) -> Node:

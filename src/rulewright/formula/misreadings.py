@@ -3,15 +3,17 @@
 import re
 
 from rulewright.formula.errors import FormulaError, fault
-from rulewright.formula.modifiers import clear_spellings
-from rulewright.formula.syntax import Given, Throw
+from rulewright.formula.modifiers import clear_spellings, written_number
+from rulewright.formula.syntax import Throw
 
 _PIECE = re.compile(r"[^\W\d]{1,30}|\d{1,30}|[<>=!]=|&&|\|\||.", re.DOTALL)
 _TARGET = re.compile(r"([<>=]=?|[≤≥])\s*([0-9]{1,9})?")
 _BARE_DROP = re.compile(r"d([0-9]{1,9})", re.IGNORECASE)
 _SPACED_X = re.compile(r"(?<=\s)x|x\s", re.IGNORECASE)
 
+_ROLL_HINTS = {"x": "To multiply, write *.", "!=": "To explode on one face, write e5."}
 _FORMULA_HINTS = {
+    "d": "Put a count of dice in brackets, as in (rank)d6.",
     "&&": "Write and.",
     "&": "Write and.",
     "||": "Write or.",
@@ -35,7 +37,7 @@ def misreading(text: str, at: int | None, *, typed_roll: bool) -> FormulaError:
     shown = piece if piece.isprintable() else repr(piece)
     if typed_roll:
         problem = _roll_problem(text, at) or f"{shown} is not understood here."
-        hint = "To multiply, write *." if piece in ("x", "X") else ""
+        hint = _ROLL_HINTS.get(piece.lower(), "")
     else:
         problem = f"{shown} is not understood here."
         hint = _FORMULA_HINTS.get(piece, "")
@@ -61,7 +63,7 @@ def _roll_problem(text: str, at: int) -> str:
         op = {"≤": "<=", "≥": ">=", "==": "="}.get(target[1], target[1])
         number = int(target[2]) if target[2] else None
         if op in ("<", ">"):
-            advice = f"To count successes: {clear_spellings('cs', op, number)}"
+            advice = f"To count successes, write {clear_spellings('cs', op, number)}."
         else:
             advice = f"To count successes, write cs{op}{target[2] or 'N'} after the dice."
         return (
@@ -76,13 +78,13 @@ def _roll_problem(text: str, at: int) -> str:
 def refuse_times_as_x(throw: Throw, text: str) -> None:
     """`2d6x6` explodes, but whoever types `3d6 x 5` or `3d6x10` means to multiply."""
     for modifier in throw.modifiers:
-        if modifier.word != "x" or modifier.comparison or not isinstance(modifier.amount, Given):
+        if modifier.word != "x" or modifier.comparison or modifier.amount is None:
             continue
-        number = modifier.amount.value
-        sides = throw.sides.value if isinstance(throw.sides, Given) else None
-        if isinstance(number, int) and isinstance(sides, int) and number > sides:
+        number, sides = written_number(modifier.amount), written_number(throw.sides)
+        if number is not None and sides is not None and number > sides:
             problem = f"x explodes dice, and these never show {number}. To multiply, write"
             raise fault(f"{problem} *{number}.", text, modifier.at)
         if _SPACED_X.match(text, modifier.at):
-            problem = f"Write *{number} to multiply, or e{number} to explode on {number}."
+            shown = "N" if number is None else number
+            problem = f"Write *{shown} to multiply, or e{shown} to explode on {shown}."
             raise fault(f"x could mean two things here. {problem}", text, modifier.at)

@@ -42,7 +42,7 @@ def refuse_unclear(modifiers: Sequence[Modifier], text: str) -> None:
 
 def _disputed(modifier: Modifier) -> str:
     word, comparison = modifier.word, modifier.comparison
-    number = _written(modifier.amount)
+    number = written_number(modifier.amount)
     if word == "r":
         faces = "1" if modifier.amount is None else "N" if number is None else str(number)
         faces = {"<": "<=", ">": ">="}.get(comparison, comparison) + faces
@@ -53,7 +53,8 @@ def _disputed(modifier: Modifier) -> str:
     if comparison and PURPOSES[word] == KEEP:
         return f"{word} takes a number of dice, as in {word}2, and no comparison."
     if comparison in ("<", ">"):
-        return f"Dice tools disagree on {comparison}. {clear_spellings(word, comparison, number)}"
+        spellings = clear_spellings(word, comparison, number)
+        return f"Dice tools disagree on {comparison}. Write {spellings}."
     return ""
 
 
@@ -67,15 +68,15 @@ def _incomplete(modifier: Modifier) -> str:
 def clear_spellings(word: str, comparison: str, number: int | None) -> str:
     """Both readings of a bare `<` or `>`."""
     if number is None:
-        return f"Write {word}{comparison}= instead."
+        return f"{word}{comparison}= instead"
     beyond = number + 1 if comparison == ">" else number - 1
     return (
-        f"Write {word}{comparison}={number} to include {number}, "
-        f"or {word}{comparison}={beyond} to leave it out."
+        f"{word}{comparison}={number} to include {number}, "
+        f"or {word}{comparison}={beyond} to leave it out"
     )
 
 
-def _written(amount: Node | None) -> int | None:
+def written_number(amount: Node | None) -> int | None:
     return amount.value if isinstance(amount, Given) and isinstance(amount.value, int) else None
 
 

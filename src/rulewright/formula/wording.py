@@ -63,12 +63,9 @@ class Wording:
             case syntax.Binary(op=op, left=left, right=right):
                 return _joined(op, self._phrase(left), self._phrase(right))
             case syntax.Negative(operand=operand):
-                inner = self._phrase(operand)
-                signed = inner.text.startswith("−")
-                return Phrase("−" + _bracketed(inner, inner.grip < Grip.WHOLE or signed).text)
+                return Phrase(f"−{_enclosed(self._phrase(operand))}")
             case syntax.Not(operand=operand):
-                inner = self._phrase(operand)
-                return Phrase(f"not {_bracketed(inner, inner.grip < Grip.WHOLE).text}", Grip.NOT)
+                return Phrase(f"not {_enclosed(self._phrase(operand))}", Grip.NOT)
             case syntax.Call():
                 return self._call(node)
             case syntax.Throw():
@@ -79,7 +76,7 @@ class Wording:
         """Dice as they came out, unless the count shows some working of its own."""
         dice, count = _stated(self.values[node]), self._phrase(node.count)
         written, letter, rest = dice.text.partition("d")
-        if count.grip == Grip.WHOLE or written != show(self.values[node.count]):
+        if count.text == written or written != show(self.values[node.count]):
             return dice
         return Phrase(f"({count.text}){letter}{rest}")
 
@@ -137,10 +134,17 @@ def _bracketed(phrase: Phrase, needed: bool) -> Phrase:
     return Phrase(f"({phrase.text})") if needed else phrase
 
 
+def _enclosed(phrase: Phrase) -> str:
+    """The phrase as one piece, to stand after a minus sign or "not"."""
+    loose = phrase.grip < Grip.WHOLE or phrase.open_ended or phrase.text.startswith("−")
+    return _bracketed(phrase, loose).text
+
+
 def _joined(op: str, left: Phrase, right: Phrase) -> Phrase:
     grip = _GRIPS.get(op, Grip.COMPARISON)
     chained = left.grip == grip == Grip.COMPARISON
-    left = _bracketed(left, left.grip < grip or left.open_ended or chained)
+    signed = op == "%" and left.text.startswith("−")
+    left = _bracketed(left, left.grip < grip or left.open_ended or chained or signed)
     regroups = op in ("+", "and", "or")
     fraction = op in "/%" and "/" in right.text
     right = _bracketed(
