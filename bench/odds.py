@@ -24,7 +24,7 @@ def with_icepool(icepool, count, sides, keep):
 
 
 def with_dyce(dyce, count, sides, keep):
-    return (count @ dyce.P(sides)).h(slice(-keep, None)) if keep else count @ dyce.H(sides)
+    return (count @ dyce.P(sides)).at(slice(-keep, None)) if keep else count @ dyce.H(sides)
 
 
 def with_dicetables(tables, count, sides, keep):
