@@ -11,7 +11,7 @@ from rulewright.formula.arithmetic import as_dice
 from rulewright.formula.checking import Shape
 from rulewright.formula.errors import FormulaError, fault
 from rulewright.formula.evaluator import Evaluator
-from rulewright.formula.syntax import Given, Node, Throw
+from rulewright.formula.syntax import Given, Name, Node, Throw
 from rulewright.formula.values import Fact, Scope, Value
 
 _TOO_DEEP = "Too many formulas rest on one another here: the chain is past the limit."
@@ -39,6 +39,14 @@ class Formula:
         """Every problem, in all branches. `names` refuses a name that it does not know."""
         return checking.check(self._tree, names)
 
+    def inputs(self, scope: Scope, varying: frozenset[str]) -> list[Value]:
+        """The values of the largest pieces that use none of the varying names.
+
+        Scopes that agree on these agree on the result, so they can be the key of a cache.
+        """
+        evaluator = Evaluator(self.text, scope)
+        return [evaluator.value(piece) for piece in _steady_pieces(self._tree, varying)]
+
     def __str__(self) -> str:
         return self.text
 
@@ -58,6 +66,14 @@ def parse_roll(text: str) -> Dice:
         return as_dice(value)
     except Refused as refusal:
         raise fault(str(refusal), text, tree.at) from None
+
+
+@lru_cache(maxsize=1024)
+def _steady_pieces(node: Node, varying: frozenset[str]) -> tuple[Node, ...]:
+    if isinstance(node, Name):
+        return () if node.name in varying else (node,)
+    pieces = tuple(piece for child in node.children for piece in _steady_pieces(child, varying))
+    return (node,) if pieces == node.children else pieces
 
 
 class _TypedRoll(Evaluator):

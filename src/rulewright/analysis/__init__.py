@@ -1,0 +1,1 @@
+"""Questions about a ruleset. Nothing here changes a campaign."""

@@ -1,0 +1,57 @@
+"""Rules files: their format, and the way from TOML to a checked Ruleset."""
+
+from rulewright.rules.catalog import Catalog, fold
+from rulewright.rules.effects import Gate, Grant, Modifier
+from rulewright.rules.layers import Layer, bundled_names, read_layers
+from rulewright.rules.load import build, load, restore
+from rulewright.rules.parts import ORIGIN_NAMES, Part
+from rulewright.rules.problems import BadRules
+from rulewright.rules.ruleset import Ruleset
+from rulewright.rules.schema import (
+    Check,
+    Column,
+    Currency,
+    Derived,
+    Group,
+    Kind,
+    Ladder,
+    Outcome,
+    Pick,
+    Score,
+    Step,
+    Table,
+    Track,
+    Trait,
+)
+
+__all__ = [
+    "ORIGIN_NAMES",
+    "BadRules",
+    "Catalog",
+    "Check",
+    "Column",
+    "Currency",
+    "Derived",
+    "Gate",
+    "Grant",
+    "Group",
+    "Kind",
+    "Ladder",
+    "Layer",
+    "Modifier",
+    "Outcome",
+    "Part",
+    "Pick",
+    "Ruleset",
+    "Score",
+    "Step",
+    "Table",
+    "Track",
+    "Trait",
+    "build",
+    "bundled_names",
+    "fold",
+    "load",
+    "read_layers",
+    "restore",
+]

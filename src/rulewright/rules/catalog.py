@@ -1,0 +1,73 @@
+"""Parts by id, found by name in any letter case."""
+
+import unicodedata
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Generic
+
+from rulewright.errors import Refused, suggestion
+from rulewright.rules.parts import P
+
+FEW_ENOUGH_TO_LIST = 12
+
+
+def fold(name: str) -> str:
+    """The form in which names are compared: case, spacing and Unicode spelling aside."""
+    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+
+
+class Catalog(Mapping[str, P], Generic[P]):
+    def __init__(self, noun: str, parts: Iterable[P]) -> None:
+        self.noun = noun
+        self._parts = {part.id: part for part in parts}
+        self._places = {key: place for place, key in enumerate(self._parts)}
+        self._by_id = {fold(part.id): part for part in self._parts.values()}
+        self._by_name = {fold(part.name): part for part in self._parts.values()}
+
+    def __getitem__(self, key: str) -> P:
+        return self._parts[key]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._parts)
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._parts
+
+    def in_order(self, keys: Iterable[str]) -> list[P]:
+        """The parts with these ids, in the order of the rules. Unknown ids are left out."""
+        known = sorted((key for key in keys if key in self._parts), key=self._places.__getitem__)
+        return [self._parts[key] for key in known]
+
+    def match(self, reference: str) -> P | None:
+        """The part that a rules file or an entry means. Ids come first: they outlive renaming."""
+        if reference in self._parts:
+            return self._parts[reference]
+        folded = fold(reference)
+        return self._by_id.get(folded) or self._by_name.get(folded)
+
+    def need(self, reference: str) -> P:
+        part = self.match(reference)
+        if part is None:
+            raise Refused(self.unknown(reference))
+        return part
+
+    def find(self, typed: str) -> P:
+        """The part that a person means. Names come first, since they are what people see."""
+        return self._by_name.get(fold(typed)) or self.need(typed)
+
+    def id_of(self, reference: str) -> str:
+        part = self.match(reference)
+        return part.id if part else reference
+
+    def name_of(self, key: str) -> str:
+        """An id's name, or the id itself once the rules no longer have it."""
+        return self._parts[key].name if key in self._parts else key
+
+    def unknown(self, typed: str) -> str:
+        names = [part.name for part in self._parts.values()]
+        hint = suggestion(typed, [*self._parts, *names])
+        if not hint and 0 < len(names) <= FEW_ENOUGH_TO_LIST:
+            hint = f" Choose from: {', '.join(names)}."
+        return f"There is no {self.noun} called {typed[:100]}.{hint}"

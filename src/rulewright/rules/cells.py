@@ -1,0 +1,49 @@
+"""Cells of data, and the bands of numbers that may head a table's rows or columns."""
+
+import re
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rulewright.formula import NEVER, Value, parse_roll
+
+WHOLE_NUMBER = re.compile(r"[+-]?(\d{1,15}|\d{1,3}(,\d{3}){1,4})")
+DICE = re.compile(r"\d*d(\d|%|f\b)", re.IGNORECASE)
+BAND = re.compile(r"(?P<low>-?\d{1,15})?(?:(?P<span>\.\.|-|\+)(?P<high>-?\d{1,15})?)?")
+
+
+def cell_value(cell: object) -> Value:
+    """What formulas see. "none", 0 and "never" are three different things."""
+    if isinstance(cell, list):
+        return tuple(cell_value(item) for item in cell)
+    if isinstance(cell, float):
+        exact = Fraction(str(cell))
+        return int(exact) if exact.denominator == 1 else exact
+    if cell is None or isinstance(cell, int):
+        return cell
+    text = str(cell).strip().replace("−", "-")
+    if text.lower() in ("none", "never"):
+        return NEVER if text.lower() == "never" else None
+    if WHOLE_NUMBER.fullmatch(text):
+        return int(text.replace(",", ""))
+    return parse_roll(text) if DICE.match(text) else str(cell)
+
+
+@dataclass(frozen=True)
+class Band:
+    low: int | None
+    high: int | None
+
+    def __contains__(self, number: int | Fraction) -> bool:
+        above_low = self.low is None or number >= self.low
+        return above_low and (self.high is None or number <= self.high)
+
+
+def band_of(heading: str) -> Band | None:
+    """Reads "8", "4-5", "..3" and "19+". Any other heading is a name."""
+    plain = heading.replace("–", "-").replace("−", "-").replace(" ", "")
+    found = BAND.fullmatch(plain)
+    if not found or not (found["low"] or found["high"]):
+        return None
+    low = int(found["low"]) if found["low"] else None
+    high = int(found["high"]) if found["high"] else None
+    return Band(low, high if found["span"] else low)

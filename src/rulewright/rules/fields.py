@@ -1,0 +1,58 @@
+"""The fields that a ladder declares for its tracks, or a group for its traits."""
+
+from rulewright.errors import Refused
+from rulewright.formula import Value, parse_roll
+from rulewright.rules.catalog import Catalog, fold
+from rulewright.rules.cells import cell_value
+from rulewright.rules.parts import OpenPart, Part
+from rulewright.rules.ruleset import Ruleset
+from rulewright.rules.schema import Column
+from rulewright.rules.tables import columns_of
+
+
+def options(rules: Ruleset, column: Column) -> Catalog[Part]:
+    """What a field with `among` may hold: parts of the rules, a table's headings, or words."""
+    words = list(column.among)
+    if len(words) == 1:
+        listed = rules.listing(words[0])
+        if listed is not None:
+            return Catalog(column.name.lower(), listed)
+        section, _, name = words[0].partition(".")
+        if section in ("rows", "columns") and (table := rules.tables.match(name)):
+            words = list(table.cells) if section == "rows" else columns_of(table)
+    parts = (Part.model_construct(id=word, name=word) for word in words)
+    return Catalog(column.name.lower(), parts)
+
+
+def written(part: OpenPart, column: Column) -> object:
+    """The cell as the file has it, or the field's default."""
+    if column.id in part.cells:
+        return part.cells[column.id]
+    for key, cell in part.cells.items():
+        if fold(key) == fold(column.id):
+            return cell
+    return column.default
+
+
+def field_items(rules: Ruleset, part: OpenPart, column: Column) -> list[Part | Value]:
+    """Each thing that the field holds: nothing for "none", and one unless it takes many."""
+    cell = written(part, column)
+    cells = cell if isinstance(cell, list) else [cell]
+    cells = [each for each in cells if each is not None and str(each).lower() != "none"]
+    if column.among:
+        known = options(rules, column)
+        return [known.need(str(each)) for each in cells]
+    return [_typed(each, column) for each in cells]
+
+
+def _typed(cell: object, column: Column) -> Value:
+    if column.type == "text":
+        return str(cell)
+    if column.type == "dice":
+        return parse_roll(str(cell))
+    value = cell_value(cell)
+    if column.type == "yes/no" and not isinstance(value, bool):
+        raise Refused(f"{column.name} must be true or false, not {cell}.")
+    if column.type == "number" and isinstance(value, str | bool | tuple):
+        raise Refused(f"{column.name} must be a number, not {cell}.")
+    return value

@@ -1,0 +1,130 @@
+"""The texts that a ruleset is made of: a base file, and each file that extends it."""
+
+import re
+import tomllib
+from dataclasses import dataclass
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+from rulewright.errors import Refused, suggestion
+from rulewright.rules.problems import BadRules, LocatedProblem
+
+MOST_BYTES = 4_000_000
+MOST_LAYERS = 20
+MOST_NESTING = 20
+
+Document = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Layer:
+    name: str
+    text: str
+    bundled: bool = False
+
+    def parse(self) -> Document:
+        try:
+            document = tomllib.loads(self.text)
+        except (ValueError, RecursionError) as error:
+            raise self._not_toml(error) from None
+        if _nesting(document) > MOST_NESTING:
+            raise self.fault(1, f"The file is nested past the limit of {MOST_NESTING} levels.")
+        return {key.lower(): value for key, value in document.items()}
+
+    def fault(self, line: int, message: str) -> BadRules:
+        return BadRules([LocatedProblem(self.name, line, message)])
+
+    def _not_toml(self, error: Exception) -> BadRules:
+        if isinstance(error, RecursionError):
+            return self.fault(1, f"The file is nested past the limit of {MOST_NESTING} levels.")
+        # Before Python 3.14 the line is only to be had from the message.
+        place = re.search(r"at line (\d+)", str(error))
+        line = int(place[1]) if place else max(1, len(self.text.splitlines()))
+        return self.fault(line, f"This is not valid TOML: {error}.")
+
+
+def _nesting(document: Document) -> int:
+    depth = 0
+    level: list[object] = [document]
+    while level:
+        depth += 1
+        below: list[object] = []
+        for item in level:
+            if isinstance(item, dict):
+                below += item.values()
+            elif isinstance(item, list):
+                below += item
+        level = below
+    return depth
+
+
+def _bundled_files() -> dict[str, Any]:
+    folder = files("rulewright") / "rulesets"
+    found = (file for file in folder.iterdir() if file.name.endswith(".toml"))
+    return {file.name.removesuffix(".toml"): file for file in found}
+
+
+def bundled_names() -> list[str]:
+    """The games on offer. A file that starts with "_" only holds what others share."""
+    return sorted(name for name in _bundled_files() if not name.startswith("_"))
+
+
+def read_text(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            data = file.read(MOST_BYTES + 1)
+    except OSError as error:
+        raise Refused(f"{path} cannot be read: {error.strerror}.") from None
+    return decode(data, str(path))
+
+
+def decode(data: bytes, name: str) -> str:
+    if len(data) > MOST_BYTES:
+        raise Refused(f"{name} is past the limit of {MOST_BYTES // 1_000_000} MB for a TOML file.")
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refused(f"{name} is not UTF-8 text. Save it again with that encoding.") from None
+
+
+def read_layers(source: str | Path) -> tuple[Layer, ...]:
+    """The layers of a bundled name or a file, base first."""
+    bundled = _bundled_files().get(source.lower()) if isinstance(source, str) else None
+    if bundled:
+        return stack(Layer(bundled.name, bundled.read_text("utf-8"), bundled=True))
+    path = Path(source)
+    if not path.suffix and not path.exists():
+        games = bundled_names()
+        raise Refused(
+            f"{source} is neither a rules file nor a bundled game ({', '.join(games)})."
+            + suggestion(str(source), games)
+        )
+    return stack(Layer(str(path), read_text(path)), path.parent)
+
+
+def stack(top: Layer, folder: Path | None = None) -> tuple[Layer, ...]:
+    """A layer on top of all that it extends. Without a folder, only bundled games can be bases."""
+    layers = [top]
+    while (base := layers[0].parse().get("extends")) is not None:
+        if len(layers) == MOST_LAYERS:
+            message = f"Files extend each other in a circle, or past the limit of {MOST_LAYERS}."
+            raise top.fault(_extends_line(top), message)
+        layers.insert(0, _base_of(layers[0], str(base), folder))
+    return tuple(layers)
+
+
+def _base_of(layer: Layer, base: str, folder: Path | None) -> Layer:
+    if bundled := _bundled_files().get(base.strip().lower()):
+        return Layer(bundled.name, bundled.read_text("utf-8"), bundled=True)
+    # Rules pass between strangers, so a file may not reach outside its own folder.
+    is_neighbour = base.lower().endswith(".toml") and Path(base).name == base
+    if folder and is_neighbour and (folder / base).is_file():
+        return Layer(str(folder / base), read_text(folder / base))
+    message = f"There is no bundled game, or .toml file in the same folder, called {base}."
+    raise layer.fault(_extends_line(layer), message + suggestion(base, bundled_names()))
+
+
+def _extends_line(layer: Layer) -> int:
+    lines = enumerate(layer.text.lower().splitlines(), 1)
+    return next((number for number, line in lines if line.lstrip().startswith("extends")), 1)

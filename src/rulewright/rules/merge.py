@@ -1,0 +1,74 @@
+"""Lays each file over the one that it extends."""
+
+from collections.abc import Sequence
+
+from rulewright.errors import suggestion
+from rulewright.rules.catalog import fold
+from rulewright.rules.layers import Document, Layer
+from rulewright.rules.problems import KeyPath, Problem
+from rulewright.rules.shorthand import Listed, tables_in, write_out
+
+# These state results, which an overlay is there to change.
+NEVER_INHERITED = ("examples", "party")
+PART_SECTIONS = (
+    *("rulings", "notes", "kinds", "scores", "limits", "currencies"),
+    *("tables", "values", "ladders", "groups", "checks"),
+)
+
+
+def merge(layers: Sequence[Layer]) -> tuple[Document, list[Problem]]:
+    merged: Document = {}
+    problems: list[Problem] = []
+    for layer in layers:
+        document = layer.parse()
+        extends = document.pop("extends", None)
+        write_out(document)
+        problems += _drop_unknown_switches(merged, document)
+        if extends and not layer.bundled:
+            _mark_as_house_rules(document)
+        for section in NEVER_INHERITED:
+            merged.pop(section, None)
+        _overlay(merged, document, (), problems)
+    return merged, problems
+
+
+def _overlay(base: Document, changes: Document, path: KeyPath, problems: list[Problem]) -> None:
+    spellings = {fold(key): key for key in base}
+    for typed, change in changes.items():
+        key = typed if typed in base else spellings.get(fold(typed), typed)
+        if not isinstance(change, dict):
+            base[key] = change
+        elif change.get("remove") is True:
+            if base.pop(key, None) is None:
+                message = f"There is no {typed} to remove.{suggestion(typed, base)}"
+                problems.append(Problem((*path, typed), message))
+        else:
+            if isinstance(change, Listed) or not isinstance(base.get(key), dict):
+                base[key] = {}
+            _overlay(base[key], change, (*path, typed), problems)
+
+
+def _drop_unknown_switches(base: Document, document: Document) -> list[Problem]:
+    """A new ruling explains itself. A bare switch that the base lacks is a slip of the pen."""
+    rulings, known = document.get("rulings"), base.get("rulings", {})
+    if not isinstance(rulings, dict) or not isinstance(known, dict):
+        return []
+    spellings = set(map(fold, known))
+    problems = []
+    for name, ruling in list(rulings.items()):
+        if isinstance(ruling, dict) and set(ruling) == {"on"} and fold(name) not in spellings:
+            del rulings[name]
+            hint = suggestion(name, known) or " A new one needs a text."
+            problems.append(Problem(("rulings", name), f"There is no ruling called {name}.{hint}"))
+    return problems
+
+
+def _mark_as_house_rules(document: Document) -> None:
+    sections = [document.get(section) for section in PART_SECTIONS]
+    sections += tables_in(document.get("tracks"))
+    sections += tables_in(document.get("traits"))
+    for ladder in tables_in(document.get("ladders")):
+        sections.append(ladder.get("steps"))
+    for section in sections:
+        for part in tables_in(section):
+            part.setdefault("origin", "table")

@@ -1,0 +1,29 @@
+"""Faults in a rules file, each tied to the keys that lead to it."""
+
+from dataclasses import dataclass
+
+from rulewright.errors import Refused
+
+KeyPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True)
+class Problem:
+    path: KeyPath
+    message: str
+
+
+@dataclass(frozen=True)
+class LocatedProblem:
+    file: str
+    line: int
+    message: str
+
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}: {self.message}"
+
+
+class BadRules(Refused):
+    def __init__(self, problems: list[LocatedProblem]) -> None:
+        super().__init__(*map(str, problems))
+        self.problems = problems

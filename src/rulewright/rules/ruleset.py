@@ -1,0 +1,179 @@
+"""A game's rules, frozen and indexed, and known by the hash of their texts."""
+
+import hashlib
+import json
+from collections.abc import Iterable
+from functools import cached_property
+from typing import TypeVar
+
+from rulewright.rules.catalog import Catalog
+from rulewright.rules.layers import Layer
+from rulewright.rules.parts import P, Part
+from rulewright.rules.schema import (
+    Check,
+    Currency,
+    Group,
+    HolderPart,
+    Kind,
+    Ladder,
+    Pick,
+    Rulebook,
+    Step,
+    Track,
+    Trait,
+)
+
+H = TypeVar("H", bound=HolderPart)
+DEFAULT_KIND = Kind().model_copy(update={"id": "character", "name": "Character"})
+NO_CHECK = "none"
+
+
+def _with(part: P, **changes: object) -> P:
+    return part.model_copy(update=changes)
+
+
+class Ruleset:
+    """References between parts are ids here, however the file spelt them."""
+
+    def __init__(self, layers: tuple[Layer, ...], book: Rulebook) -> None:
+        self.layers = layers
+        self.book = book
+        self.name = book.name
+        texts = json.dumps([[layer.text, layer.bundled] for layer in layers])
+        self.hash = hashlib.sha256(texts.encode()).hexdigest()
+
+        self.kinds = Catalog("kind", book.kinds.values() or [DEFAULT_KIND])
+        self.default_kind = next(iter(self.kinds.values()))
+        self.rulings = Catalog("ruling", book.rulings.values())
+        self.limits = Catalog("limit", book.limits.values())
+        self.tables = Catalog("table", book.tables.values())
+        self.checks = Catalog("check", book.checks.values())
+        self.scores = Catalog("score", self._of_kinds(book.scores))
+        self.values = Catalog("value", self._of_kinds(book.values))
+        self.currencies = Catalog("currency", self._of_kinds(book.currencies))
+        self.groups = Catalog("group", self._of_kinds(book.groups))
+        self.ladders = Catalog("ladder", map(self._ladder, self._of_kinds(book.ladders)))
+        self.tracks = Catalog("track", self._tracks())
+        self.traits = Catalog("trait", self._traits())
+
+        self._steps = {
+            ladder.id: Catalog(ladder.step_name or "step", ladder.steps.values())
+            for ladder in self.ladders.values()
+        }
+        self._tracks_on: dict[str, list[Track]] = {}
+        for track in self.tracks.values():
+            self._tracks_on.setdefault(track.ladder, []).append(track)
+
+    @cached_property
+    def modified(self) -> frozenset[str]:
+        """All that any modifier applies to, so that a sheet need not search for the rest."""
+        families = (self.ladders, self.tracks, self.groups, self.traits)
+        parts = (part for family in families for part in family.values())
+        return frozenset(modifier.to for part in parts for modifier in part.modifiers.values())
+
+    def ladder_of(self, track: Track) -> Ladder:
+        return self.ladders[track.ladder]
+
+    def steps_of(self, track: Track) -> Catalog[Step]:
+        return self._steps[track.ladder]
+
+    def tracks_on(self, ladder: Ladder) -> list[Track]:
+        return self._tracks_on.get(ladder.id, [])
+
+    def traits_in(self, group: Group) -> list[Trait]:
+        return [trait for trait in self.traits.values() if trait.group == group.id]
+
+    def tagged(self, tag: str) -> list[Track]:
+        wanted = tag.casefold()
+        return [track for track in self.tracks.values() if wanted in map(str.casefold, track.tags)]
+
+    def parents_of(self, track: Track) -> list[Track]:
+        """From the most general down to the track's own parent."""
+        parents: list[Track] = []
+        while track.parent in self.tracks and len(parents) < len(self.tracks):
+            track = self.tracks[track.parent]
+            parents.append(track)
+        return parents[::-1]
+
+    def check_of(self, track: Track) -> Check | None:
+        return self.checks.get(track.check or self.ladder_of(track).check)
+
+    def stand_in_for(self, currency: Currency) -> Currency | None:
+        """The currency that is spent in this one's place during creation."""
+        for other in self.currencies.values():
+            if other.stands_in_for and self.currencies.id_of(other.stands_in_for) == currency.id:
+                return other
+        return None
+
+    def picks(self, kind: str) -> list[tuple[Ladder | Group, Pick]]:
+        """What is picked when a holder of this kind is created."""
+        families: list[Ladder | Group] = [*self.ladders.values(), *self.groups.values()]
+        return [(each, each.pick) for each in families if each.pick and each.kind == kind]
+
+    def members(self, family: Ladder | Group) -> list[Track] | list[Trait]:
+        return self.tracks_on(family) if isinstance(family, Ladder) else self.traits_in(family)
+
+    def listing(self, reference: str) -> list[Part] | None:
+        """The parts in "scores", "tracks.LADDER", "steps.LADDER" or "traits.GROUP"."""
+        section, _, name = reference.partition(".")
+        if reference == "scores":
+            return list(self.scores.values())
+        if section == "tracks" and (ladder := self.ladders.match(name)):
+            return list(self.tracks_on(ladder))
+        if section == "steps" and (ladder := self.ladders.match(name)):
+            return list(ladder.steps.values())
+        if section == "traits" and (group := self.groups.match(name)):
+            return list(self.traits_in(group))
+        return None
+
+    def _of_kinds(self, parts: dict[str, H]) -> list[H]:
+        default = self.default_kind.id
+        return [_with(part, kind=self.kinds.id_of(part.kind or default)) for part in parts.values()]
+
+    def _ladder(self, ladder: Ladder) -> Ladder:
+        shared = Catalog("ladder", self.book.ladders.values()).match(ladder.same_steps_as)
+        untrained = ladder.untrained
+        return _with(
+            ladder,
+            steps=_numbered(_in_order((shared or ladder).steps)),
+            untrained=_with(untrained, name=untrained.name or "untrained"),
+            plural=ladder.plural or ladder.name,
+            currency=self.currencies.id_of(ladder.currency),
+            check=self.checks.id_of(ladder.check),
+        )
+
+    def _tracks(self) -> Iterable[Track]:
+        written = Catalog("track", (t for each in self.book.tracks.values() for t in each.values()))
+        for ladder, tracks in self.book.tracks.items():
+            for track in tracks.values():
+                yield _with(
+                    track,
+                    ladder=self.ladders.id_of(ladder),
+                    parent=written.id_of(track.parent),
+                    check=self.checks.id_of(track.check),
+                )
+
+    def _traits(self) -> Iterable[Trait]:
+        for group, traits in self.book.traits.items():
+            for trait in traits.values():
+                yield _with(trait, group=self.groups.id_of(group))
+
+
+def _in_order(steps: dict[str, Step]) -> list[Step]:
+    known = Catalog("step", steps.values())
+    ordered = [step for step in steps.values() if step.after is None]
+    for step in steps.values():
+        if step.after is not None:
+            ids = [each.id for each in ordered]
+            before = known.id_of(step.after)
+            ordered.insert(ids.index(before) + 1 if before in ids else len(ids), step)
+    return ordered
+
+
+def _numbered(steps: list[Step]) -> dict[str, Step]:
+    numeric = all(step.id.removeprefix("-").isdecimal() and len(step.id) < 9 for step in steps)
+    numbered = {}
+    for place, step in enumerate(steps, 1):
+        usual = int(step.id) if numeric else place
+        numbered[step.id] = _with(step, number=usual if step.number is None else step.number)
+    return numbered

@@ -1,0 +1,141 @@
+"""Everything that adds to a number on a sheet, or overrides it, each with its source."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from rulewright.formula import Fact, Value, Working, parse, show
+from rulewright.rules import Modifier, Track
+from rulewright.sheet.holdings import Account
+from rulewright.sheet.requests import CHECK, PRICE, Adjustment
+from rulewright.sheet.wording import signed, source_name
+
+if TYPE_CHECKING:
+    from rulewright.sheet.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Bonus:
+    label: str
+    amount: Value
+    working: Working | None = None
+
+    @property
+    def line(self) -> Working:
+        base = self.working or Working(self.label, "")
+        return replace(base, label=self.label, value=signed(self.amount))
+
+
+@dataclass(frozen=True)
+class _Held:
+    """A modifier on this sheet. `reach` is the tracks that it names, if it names any."""
+
+    modifier: Modifier
+    label: str
+    local: Mapping[str, Fact]
+    reach: frozenset[str]
+
+
+class Bonuses:
+    def __init__(self, sheet: "Sheet") -> None:
+        self._sheet = sheet
+        self._held: dict[str, list[_Held]] = {}
+
+    @cached_property
+    def adjustments(self) -> list[Adjustment]:
+        holdings = self._sheet.holdings
+        return [
+            Adjustment.model_validate_json(line.detail)
+            for item in sorted(holdings.items(Account.ADJUSTMENT))
+            for line in holdings.lines(Account.ADJUSTMENT, item)
+        ]
+
+    def applied(self, base: Fact, to: str, track: Track | None = None) -> Fact:
+        """`base` with its bonuses added, unless the GM has overridden it."""
+        override = self.override(to, track)
+        if override:
+            reason = Working(f"Set by the GM: {override.label}", str(override.amount))
+            working = Working(base.label, str(override.amount), parts=(reason,))
+            return Fact(override.amount, base.label, working)
+        bonuses = self.on(to, track)
+        if not bonuses or base.value is None:
+            return base
+        value: Value = base.value
+        for bonus in bonuses:
+            value = _add(value, bonus.amount)
+        parts = [bonus.line for bonus in bonuses]
+        if base.working and (base.value or base.working.parts):
+            label = "Base" if base.working.label == base.label else base.working.label
+            parts.insert(0, replace(base.working, label=label))
+        return Fact(value, base.label, Working(base.label, show(value), parts=tuple(parts)))
+
+    def override(self, to: str, track: Track | None) -> Adjustment | None:
+        fixed = [each for each in self._adjusting(to, track) if each.fixed]
+        return max(fixed, key=lambda each: bool(each.track), default=None)
+
+    def on(self, to: str, track: Track | None) -> list[Bonus]:
+        bonuses = [*self._granted(to, track), *self._modifying(to, track)]
+        temporary = (each for each in self._adjusting(to, track) if not each.fixed)
+        return bonuses + [Bonus(each.label, each.amount) for each in temporary]
+
+    def _granted(self, to: str, track: Track | None) -> Iterator[Bonus]:
+        holdings, rules = self._sheet.holdings, self._sheet.rules
+        if track is None:
+            for line in holdings.lines(Account.GAIN, to):
+                yield Bonus(line.detail or source_name(rules, line.source), line.amount)
+        for line in holdings.lines(Account.BONUS, to):
+            if line.detail == (track.id if track else ""):
+                yield Bonus(source_name(rules, line.source), line.amount)
+
+    def _adjusting(self, to: str, track: Track | None) -> list[Adjustment]:
+        wanted = {track.id if track else ""}
+        if to in (CHECK, PRICE):
+            wanted.add("")
+        return [each for each in self.adjustments if each.to == to and each.track in wanted]
+
+    def _modifying(self, to: str, track: Track | None) -> Iterator[Bonus]:
+        sheet = self._sheet
+        if to not in self._held:
+            self._held[to] = list(self._gather(to))
+        for held in self._held[to]:
+            if self._reaches(held, track) and sheet.holds(held.modifier.when, held.local):
+                fact = sheet.work(held.modifier.amount, held.label, held.local)
+                if fact.value:
+                    yield Bonus(held.label, fact.value, fact.working)
+
+    def _reaches(self, held: _Held, track: Track | None) -> bool:
+        modifier = held.modifier
+        if not modifier.picks_tracks:
+            return track is None or modifier.to in (CHECK, PRICE)
+        if track is None or (modifier.track and track.id not in held.reach):
+            return False
+        if modifier.ladder and self._sheet.rules.ladders.id_of(modifier.ladder) != track.ladder:
+            return False
+        return not modifier.tag or modifier.tag.casefold() in map(str.casefold, track.tags)
+
+    def _gather(self, to: str) -> Iterator[_Held]:
+        sheet, rules = self._sheet, self._sheet.rules
+        if to not in rules.modified:
+            return
+        for trait in sheet.traits:
+            shared = rules.groups[trait.group].modifiers
+            for modifier in (*shared.values(), *trait.modifiers.values()):
+                if modifier.to == to:
+                    yield self._hold(modifier, trait.name, sheet.about_trait(trait))
+        for track in sheet.tracks:
+            shared = rules.ladder_of(track).modifiers
+            for modifier in (*shared.values(), *track.modifiers.values()):
+                if modifier.to == to:
+                    name = track.name if modifier.is_unnamed else f"{modifier.name} ({track.name})"
+                    yield self._hold(modifier, name, sheet.about(track))
+
+    def _hold(self, modifier: Modifier, label: str, local: Mapping[str, Fact]) -> _Held:
+        names = self._sheet.named(modifier.track, local)
+        return _Held(modifier, label, local, frozenset(map(self._sheet.rules.tracks.id_of, names)))
+
+
+def _add(left: Value, right: Value) -> Value:
+    """Either side may be dice, so the formula language does the sum."""
+    sides = {"left": Fact(left), "right": Fact(right)}
+    return parse("left + right").evaluate(sides.__getitem__)

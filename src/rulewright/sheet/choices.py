@@ -1,0 +1,41 @@
+"""The choices that wait on a sheet, and which of their options can still be taken."""
+
+from rulewright.rules import Catalog, Part, Ruleset, Score, Track, Trait
+from rulewright.sheet.gains import room_for
+from rulewright.sheet.holdings import Account
+from rulewright.sheet.requests import Choice
+from rulewright.sheet.sheet import Sheet
+
+
+def open_choices(sheet: Sheet) -> list[Choice]:
+    holdings = sheet.holdings
+    return [
+        Choice.model_validate_json(line.detail)
+        for item in sorted(holdings.items(Account.CHOICE))
+        for line in holdings.lines(Account.CHOICE, item)
+    ]
+
+
+def catalog_for(rules: Ruleset, choice: Choice) -> Catalog[Score] | Catalog[Trait] | Catalog[Track]:
+    if choice.gives == "score":
+        return rules.scores
+    return rules.traits if choice.gives == "trait" else rules.tracks
+
+
+def legal_options(sheet: Sheet, choice: Choice) -> list[Part]:
+    catalog = catalog_for(sheet.rules, choice)
+    known = [catalog[option] for option in choice.options if option in catalog]
+    return [option for option in known if not why_not(sheet, choice, option)]
+
+
+def why_not(sheet: Sheet, choice: Choice, option: Part) -> tuple[str, ...]:
+    if isinstance(option, Score):
+        room = room_for(sheet, option, choice.amount, choice.source)
+        return () if room.amount else room.reasons
+    if isinstance(option, Trait) and sheet.has(option):
+        return (f"{sheet.name} already has {option.name}.",)
+    if isinstance(option, Track) and choice.gives == "step":
+        step = sheet.rules.steps_of(option).match(choice.step)
+        if step is None or step.id not in (ahead.id for ahead in sheet.steps_ahead(option)):
+            return (f"{option.name} would gain nothing from it.",)
+    return ()

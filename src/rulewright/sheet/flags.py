@@ -1,0 +1,80 @@
+"""What is amiss on a sheet. A flag never stops the sheet from opening, and drops nothing."""
+
+from collections.abc import Iterator
+
+from rulewright.errors import Refused
+from rulewright.formula import NEVER
+from rulewright.rules import Track
+from rulewright.sheet.creation import missing_picks
+from rulewright.sheet.gains import counted
+from rulewright.sheet.gates import gates_on, shut
+from rulewright.sheet.holdings import BOUGHT, Account
+from rulewright.sheet.prices import price_of
+from rulewright.sheet.sheet import Sheet
+from rulewright.sheet.wording import money, track_at
+
+
+def flags(sheet: Sheet, secrets: bool = True) -> list[str]:
+    """Without `secrets`, nothing is said of a secret currency."""
+    found = [*missing_picks(sheet), *_debts(sheet, secrets), *_orphans(sheet, secrets)]
+    try:
+        found += _past_limits(sheet)
+        for track in sheet.tracks:
+            found += _past_gates(sheet, track)
+    except Refused as fault:
+        found.append(f"The rules have a fault: {fault.reasons[0]}")
+    return found
+
+
+def _debts(sheet: Sheet, secrets: bool) -> Iterator[str]:
+    for currency in sheet.rules.currencies.values():
+        balance = sheet.balance(currency.id)
+        if balance < 0 and (secrets or not currency.secret):
+            yield f"In debt by {money(-balance, currency)}."
+
+
+def _orphans(sheet: Sheet, secrets: bool) -> Iterator[str]:
+    rules, holdings = sheet.rules, sheet.holdings
+    gone = "is kept, though the rules no longer have it."
+    if sheet.kind not in rules.kinds:
+        yield f"The kind {sheet.kind} {gone}"
+    for key in holdings.items(Account.STEP):
+        steps = [line.detail for line in holdings.lines(Account.STEP, key)]
+        if key not in rules.tracks:
+            yield f"{key} ({', '.join(steps)}) {gone}"
+            continue
+        track = rules.tracks[key]
+        yield from (f"{track.name} at {s} {gone}" for s in steps if s not in rules.steps_of(track))
+    yield from (f"{key} {gone}" for key in holdings.items(Account.TRAIT) if key not in rules.traits)
+    yield from (f"{key} {gone}" for key in holdings.items(Account.SCORE) if key not in rules.scores)
+    for key in holdings.items(Account.BALANCE):
+        if secrets and key not in rules.currencies:
+            yield f"{sheet.balance(key):,} {key} {gone}"
+
+
+def _past_limits(sheet: Sheet) -> Iterator[str]:
+    for score in sheet.rules.scores.in_order(sheet.holdings.items(Account.GAIN)):
+        for limit in sheet.rules.limits.values():
+            if limit.counts == "one source" or not sheet.holds(limit.when):
+                continue
+            most = sheet.whole(limit.most)
+            if most is not None and counted(sheet, score, limit) > most:
+                yield f"{score.name} is past a limit. {limit.text}".strip()
+
+
+def _past_gates(sheet: Sheet, track: Track) -> Iterator[str]:
+    """Only what was bought is held to the gates: a grant was never bound by them."""
+    lines = sheet.holdings.lines(Account.STEP, track.id)
+    bought = sheet.rules.steps_of(track).in_order(
+        line.detail for line in lines if line.source == BOUGHT
+    )
+    if not bought:
+        return
+    step = bought[-1]
+    name = track_at(sheet.rules, track, step)
+    if price_of(sheet, track, step).value is NEVER:
+        yield f"{name} is kept, though it can no longer be bought."
+    # A free-form condition may be about the moment of purchase, so it is not asked again.
+    lasting = [gate for gate in gates_on(sheet, track, step) if not gate.only_if]
+    for reason in shut(sheet, lasting, sheet.about(track, step)):
+        yield f"{name} is kept, though it could not be bought now. {reason}"

@@ -1,0 +1,235 @@
+"""Reaching steps and taking traits, with everything that they grant."""
+
+from collections.abc import Callable, Mapping
+
+from rulewright.dice import Dice
+from rulewright.errors import Refused
+from rulewright.formula import as_number
+from rulewright.rules import Grant, Part, Score, Step, Track, Trait
+from rulewright.sheet.change import Change
+from rulewright.sheet.choices import catalog_for, legal_options, open_choices
+from rulewright.sheet.gains import room_for
+from rulewright.sheet.holdings import Account
+from rulewright.sheet.prices import price_of
+from rulewright.sheet.requests import Choice
+from rulewright.sheet.sheet import Local, Sheet
+from rulewright.sheet.wording import listed, signed, source_name, source_of, target_name
+
+MOST_DEPTH = 30
+
+
+def reach(change: Change, track: Track, step: Step, how: str = "") -> None:
+    change.post(Account.STEP, track.id, detail=step.id, source=how)
+    give_for_step(change, track, step)
+
+
+def raise_to(change: Change, track: Track, goal: Step) -> None:
+    """Free steps up to `goal`. A higher step that is already held stands."""
+    while goal.id in [step.id for step in change.sheet.steps_ahead(track)]:
+        reach(change, track, change.sheet.steps_ahead(track)[0])
+
+
+def give_for_step(change: Change, track: Track, step: Step) -> None:
+    ladder = change.rules.ladder_of(track)
+    source = source_of("track", track.id, step.id)
+    for place, part in (("ladder", ladder), ("step", step), ("track", track)):
+        give(change, part.grants, source, place, lambda sheet: sheet.about(track, step))
+
+
+def take_trait(change: Change, trait: Trait, source: str) -> None:
+    if not change.sheet.has(trait):
+        change.post(Account.TRAIT, trait.id, source=source)
+        give_for_trait(change, trait)
+
+
+def give_for_trait(change: Change, trait: Trait) -> None:
+    source = source_of("trait", trait.id)
+    for place, part in (("group", change.rules.groups[trait.group]), ("trait", trait)):
+        give(change, part.grants, source, place, lambda sheet: sheet.about_trait(trait))
+
+
+def give(
+    change: Change,
+    grants: Mapping[str, Grant],
+    source: str,
+    place: str,
+    about: Callable[[Sheet], Local],
+) -> None:
+    change.depth += 1
+    if change.depth > MOST_DEPTH:
+        raise Refused(f"These grants bring further grants past the limit of {MOST_DEPTH} deep.")
+    for grant in grants.values():
+        if change.sheet.holds(grant.when, about(change.sheet)):
+            _Giving(change, grant, source, f"{source}\t{place}\t{grant.id}", about).run()
+    change.depth -= 1
+
+
+def settle(change: Change) -> None:
+    """Ends a request. Pooled points come last, so that they count on top of granted steps."""
+    while change.pooled:
+        track, points = change.pooled.pop(0)
+        change.post(Account.BANKED, track.id, points)
+        climb_on_bank(change, track)
+    for choice in open_choices(change.sheet):
+        if choice.gives == "score" and not legal_options(change.sheet, choice):
+            change.clear(Account.CHOICE, choice.id)
+            change.remarks.append(f"A gain is lost, since no score can take it: {choice.label}.")
+
+
+def climb_on_bank(change: Change, track: Track) -> None:
+    while ahead := change.sheet.steps_ahead(track):
+        price = price_of(change.sheet, track, ahead[0]).value
+        if not isinstance(price, int) or price > change.sheet.banked(track):
+            return
+        change.post(Account.BANKED, track.id, -price)
+        reach(change, track, ahead[0])
+    free_the_bank(change, track)
+
+
+def free_the_bank(change: Change, track: Track) -> None:
+    """What is banked in a track that has reached its top goes back to the purse."""
+    spare, currency = change.sheet.banked(track), change.rules.ladder_of(track).currency
+    if spare and currency and not change.sheet.steps_ahead(track):
+        change.post(Account.BANKED, track.id, -spare)
+        change.post(Account.BALANCE, currency, spare)
+
+
+def take(change: Change, choice: Choice, option: Part) -> None:
+    """Gives what a choice, or a grant that leaves no choice, holds for one option."""
+    if isinstance(option, Score):
+        _gain(change, option, choice.amount, choice.source)
+    elif isinstance(option, Trait):
+        take_trait(change, option, choice.source)
+    elif isinstance(option, Track) and choice.gives == "points":
+        change.pooled.append((option, choice.amount))
+    elif isinstance(option, Track):
+        raise_to(change, option, change.rules.steps_of(option).need(choice.step))
+        free_the_bank(change, option)
+
+
+def _gain(change: Change, score: Score, amount: int, source: str) -> None:
+    room = room_for(change.sheet, score, amount, source)
+    change.post(Account.GAIN, score.id, room.amount, source=source)
+    if room.amount != amount:
+        lost = signed(amount - room.amount)
+        change.remarks.append(f"{score.name} {lost} is lost. {' '.join(room.reasons)}")
+
+
+class _Giving:
+    """One grant, from one source. `purpose` names it for good, for its dice and its choice."""
+
+    def __init__(
+        self,
+        change: Change,
+        grant: Grant,
+        source: str,
+        purpose: str,
+        about: Callable[[Sheet], Local],
+    ) -> None:
+        self.change = change
+        self.rules = change.rules
+        self.grant = grant
+        self.source = source
+        self.purpose = purpose
+        self.local = about(change.sheet)
+
+    def run(self) -> None:
+        change, grant = self.change, self.grant
+        currencies, values = self._named(grant.currency), self._named(grant.value)
+        if not (grant.currency or grant.value):
+            self._offer()
+        elif currencies:
+            names = listed(self.rules.currencies.need(name).name for name in currencies)
+            amount = self._amount(grant.amount, names)
+            for name in currencies:
+                change.post(Account.BALANCE, self.rules.currencies.need(name).id, amount)
+        elif values:
+            targets = [(name, self._track_with(name)) for name in values]
+            names = listed(target_name(self.rules, name, track) for name, track in targets)
+            amount = self._amount(grant.amount, names)
+            for name, track in targets:
+                change.post(Account.BONUS, name, amount, track, self.source)
+
+    def _offer(self) -> None:
+        change = self.change
+        choice = self._choice()
+        if choice is None:
+            return
+        catalog = catalog_for(self.rules, choice)
+        if not self.grant.choose or len(choice.options) == 1:
+            for option in choice.options:
+                take(change, choice, catalog[option])
+            return
+        change.offered += choice.options
+        legal = {option.id: option for option in legal_options(change.sheet, choice)}
+        preferred = next((name for name in change.preferences if name in legal), None)
+        if preferred:
+            take(change, choice, legal[preferred])
+        else:
+            change.clear(Account.CHOICE, choice.id)
+            change.post(Account.CHOICE, choice.id, detail=choice.model_dump_json())
+
+    def _choice(self) -> Choice | None:
+        grant, rules = self.grant, self.rules
+        options: list[Score] | list[Trait] | list[Track]
+        if grant.score:
+            options, gives = [rules.scores.need(each) for each in self._named(grant.score)], "score"
+        elif grant.trait:
+            options, gives = [rules.traits.need(each) for each in self._named(grant.trait)], "trait"
+        else:
+            options = [rules.tracks.need(each) for each in self._named(grant.track)]
+            options += rules.tagged(grant.tag) if grant.tag else []
+            gives = "points" if grant.step is None else "step"
+        if not options:
+            return None
+        names = listed((option.name for option in options), "or" if grant.choose else "and")
+        amount = self._amount(grant.points or grant.amount, names)
+        if not amount:
+            return None
+        # A limit on one source's gains counts a whole track as one, whatever the step.
+        source = "\t".join(self.source.split("\t")[:2])
+        return Choice.model_validate(
+            {
+                "id": self.purpose,
+                "label": self._label(gives, amount),
+                "source": source,
+                "gives": gives,
+                "options": [option.id for option in options],
+                "amount": amount,
+                "step": grant.step or "",
+            }
+        )
+
+    def _label(self, gives: str, amount: int) -> str:
+        grant = self.grant
+        what = {
+            "score": f"{signed(amount)} to a score",
+            "trait": "one of these",
+            "points": f"{amount:,} towards one {grant.tag or 'of these'}",
+            "step": f"one {grant.tag or 'of these'} at {grant.step}",
+        }[gives]
+        if grant.is_unnamed:
+            return f"{what[0].upper()}{what[1:]}, from {source_name(self.rules, self.source)}"
+        is_from_creation = "\t" not in self.source
+        origin = "" if is_from_creation else f", from {source_name(self.rules, self.source)}"
+        return f"{grant.name}{origin}"
+
+    def _named(self, names: tuple[str, ...]) -> list[str]:
+        return self.change.sheet.named(names, self.local)
+
+    def _track_with(self, value: str) -> str:
+        """The granting track, if the value is one of its own. Otherwise it is the sheet's."""
+        part, _, rest = self.source.partition("\t")
+        track = self.rules.tracks.get(rest.partition("\t")[0]) if part == "track" else None
+        return track.id if track and value in self.rules.ladder_of(track).values else ""
+
+    def _amount(self, formula: str, what: str) -> int:
+        change = self.change
+        value = change.sheet.evaluate(formula, self.local)
+        if not isinstance(value, Dice):
+            return (as_number(value) or 0) // 1
+        if not change.quoting:
+            return change.roll(value, self.purpose)
+        change.unrolled.append(value)
+        change.remarks.append(f"{what} +{value}")
+        return 0

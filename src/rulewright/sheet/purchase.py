@@ -1,0 +1,218 @@
+"""The one quote. The shop, the command line and the purchase itself all go by it."""
+
+from dataclasses import dataclass, field
+
+from rulewright.dice import Dice
+from rulewright.formula import NEVER, Working
+from rulewright.rules import Currency, Step, Track
+from rulewright.sheet.change import Change
+from rulewright.sheet.creation import missing_picks
+from rulewright.sheet.gates import gates_on, shut
+from rulewright.sheet.grants import free_the_bank, reach, settle
+from rulewright.sheet.holdings import BOUGHT, Account, Holdings
+from rulewright.sheet.prices import currency_for, price_of, why_never
+from rulewright.sheet.requests import Buy
+from rulewright.sheet.sheet import Sheet
+from rulewright.sheet.wording import listed, money, track_at
+
+
+@dataclass(frozen=True)
+class Quote:
+    track: Track
+    start: Step | None
+    goal: Step | None
+    """Where the track would stand afterwards."""
+    currency: Currency | None
+    cost: int | None
+    """None if there is no price: not for sale, never, or nothing left to buy."""
+    barriers: tuple[str, ...]
+    """Reasons that no money would mend."""
+    shortfall: str
+    unconfirmed: str
+    working: Working
+    after: Holdings
+    remarks: tuple[str, ...]
+    """Gains that would be lost, and dice that would be rolled."""
+    dice: tuple[Dice, ...]
+
+    @property
+    def reasons(self) -> tuple[str, ...]:
+        return tuple(filter(None, (*self.barriers, self.shortfall, self.unconfirmed)))
+
+    @property
+    def allowed(self) -> bool:
+        return not self.reasons
+
+
+def order(
+    sheet: Sheet,
+    holder: str,
+    track: Track,
+    to: str | None = None,
+    pay: int | None = None,
+) -> Buy:
+    """The request to buy up to a step named as typed. The default is the next step."""
+    start, ahead = sheet.step(track), sheet.steps_ahead(track)
+    goal = sheet.rules.steps_of(track).find(to) if to is not None else None
+    if goal is None and pay is None:
+        goal = ahead[0] if ahead else start
+    return Buy(
+        holder=holder,
+        track=track.id,
+        start=start.id if start else None,
+        goal=goal.id if goal else None,
+        pay=pay,
+    )
+
+
+def quote(sheet: Sheet, request: Buy) -> Quote:
+    change = Change(sheet.rules, sheet.holdings, request, quoting=True, explaining=sheet.explaining)
+    return purchase(change, request)
+
+
+def purchase(change: Change, request: Buy) -> Quote:
+    """Makes the purchase on `change` whether it is allowed or not, and says which."""
+    return _Till(change, request).run()
+
+
+@dataclass
+class _Till:
+    change: Change
+    request: Buy
+    cost: int | None = 0
+    lowest_balance: int = 0
+    barriers: list[str] = field(default_factory=list)
+    lines: list[Working] = field(default_factory=list)
+
+    def __post_init__(self) -> None:
+        self.rules = self.change.rules
+        self.track = self.rules.tracks.need(self.request.track)
+        self.ladder = self.rules.ladder_of(self.track)
+        self.currency = currency_for(self.change.sheet, self.track)
+
+    def run(self) -> Quote:
+        change, track, request = self.change, self.track, self.request
+        start = change.sheet.step(track)
+        purse = change.sheet.balance(self.currency.id) if self.currency else 0
+        change.preferences = request.choose
+        if self._is_for_sale():
+            self._climb()
+            free_the_bank(change, track)
+            settle(change)
+            self._check_preferences()
+        else:
+            self.cost = None
+        total = "no price"
+        if self.cost is not None and self.currency:
+            total = money(self.cost, self.currency)
+        training = self.ladder.training if not request.confirmed else ""
+        return Quote(
+            track=track,
+            start=start,
+            goal=change.sheet.step(track),
+            currency=self.currency,
+            cost=self.cost,
+            barriers=tuple(dict.fromkeys(self.barriers)),
+            shortfall=self._shortfall(purse),
+            unconfirmed=f"Needs {training}, which the GM confirms." if training else "",
+            working=Working("Price", total, parts=tuple(self.lines)),
+            after=change.holdings,
+            remarks=tuple(change.remarks),
+            dice=tuple(change.unrolled),
+        )
+
+    def _is_for_sale(self) -> bool:
+        sheet, track, ladder, pay = self.change.sheet, self.track, self.ladder, self.request.pay
+        if ladder.kind != sheet.kind:
+            kind = self.rules.kinds.name_of(sheet.kind).lower()
+            self.barriers.append(f"{track.name} is not something that a {kind} can have.")
+        elif not (self.currency and ladder.for_sale):
+            self.barriers.append(
+                f"{track.name} is not for sale. Only the GM or the rules grant it."
+            )
+        elif not self._steps() and (held := sheet.step(track)):
+            self.barriers.append(f"{sheet.name} already has {track_at(self.rules, track, held)}.")
+        elif pay is not None and not ladder.banks:
+            self.barriers.append(f"{track.name} is bought in whole steps: nothing can be banked.")
+        elif pay is not None and pay < 1:
+            self.barriers.append("The amount to pay must be 1 or more.")
+        if self.barriers:
+            return False
+        if ladder.after_creation and not sheet.finished:
+            self.barriers.append(f"{track.name} cannot be raised until creation is finished.")
+        return True
+
+    def _steps(self) -> list[Step]:
+        ahead = self.change.sheet.steps_ahead(self.track)
+        ids = [step.id for step in ahead]
+        if self.request.pay is not None:
+            return ahead
+        return ahead[: ids.index(self.request.goal) + 1] if self.request.goal in ids else []
+
+    def _climb(self) -> None:
+        change, track = self.change, self.track
+        to_invest = self.request.pay
+        while steps := self._steps():
+            step, sheet = steps[0], change.sheet
+            price = price_of(sheet, track, step)
+            reasons = shut(sheet, gates_on(sheet, track, step), sheet.about(track, step))
+            if not isinstance(price.value, int):
+                if to_invest is None or not self.cost:
+                    self._refuse_unpriced(step, price.value is NEVER, reasons)
+                return
+            from_bank = min(sheet.banked(track), max(0, price.value))
+            due = price.value - from_bank
+            if to_invest is not None and due > to_invest:
+                self.barriers += reasons if not self.cost else []
+                self._bank(to_invest)
+                return
+            self.barriers += reasons
+            self.lines.append(price.working or Working(price.label, f"{price.value:,}"))
+            if from_bank:
+                self.lines.append(Working("Already banked", f"−{from_bank:,}"))
+                change.post(Account.BANKED, track.id, -from_bank)
+            self._pay(due)
+            to_invest = None if to_invest is None else to_invest - due
+            reach(change, track, step, BOUGHT)
+
+    def _refuse_unpriced(self, step: Step, is_never: bool, reasons: list[str]) -> None:
+        sheet = self.change.sheet
+        self.cost = None
+        self.barriers += reasons
+        if is_never:
+            self.barriers.append(why_never(sheet, self.track, step))
+        else:
+            unpriced = f"The rules give no price for {track_at(self.rules, self.track, step)}."
+            self.barriers += missing_picks(sheet) or [unpriced]
+
+    def _bank(self, amount: int) -> None:
+        if amount:
+            self.lines.append(Working("Banked towards the next step", f"{amount:,}"))
+            self._pay(amount)
+            self.change.post(Account.BANKED, self.track.id, amount)
+
+    def _pay(self, amount: int) -> None:
+        assert self.currency and self.cost is not None
+        self.cost += amount
+        self.change.post(Account.BALANCE, self.currency.id, -amount)
+        if amount > 0:
+            balance = self.change.sheet.balance(self.currency.id)
+            self.lowest_balance = min(self.lowest_balance, balance)
+
+    def _shortfall(self, purse: int) -> str:
+        if self.lowest_balance >= 0 or self.currency is None or self.cost is None:
+            return ""
+        name = self.change.sheet.name
+        return f"Costs {money(self.cost, self.currency)}, and {name} has {purse:,}."
+
+    def _check_preferences(self) -> None:
+        offered, rules = self.change.offered, self.rules
+
+        def name(key: str) -> str:
+            part = rules.scores.get(key) or rules.tracks.get(key) or rules.traits.get(key)
+            return part.name if part else key
+
+        for preference in self.request.choose:
+            if offered and preference not in offered:
+                options = listed(map(name, dict.fromkeys(offered)), "or")
+                self.barriers.append(f"{name(preference)} is not on offer. Choose {options}.")

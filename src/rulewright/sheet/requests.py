@@ -1,0 +1,170 @@
+"""What can be asked of a sheet. An entry stores its request, so that undo can decide it again.
+
+These records are a stored format: add fields with defaults, and never change one's meaning.
+"""
+
+from typing import Literal
+
+from rulewright.rules.parts import Record
+from rulewright.sheet.holdings import Particular, Posting
+
+CHECK = "check"
+PRICE = "price"
+
+
+class Adjustment(Record):
+    """A GM's temporary modifier or, if `fixed`, an override."""
+
+    id: str
+    label: str
+    to: str
+    """CHECK, PRICE, a score or a value."""
+    track: str = ""
+    amount: int
+    fixed: bool = False
+
+
+class Choice(Record):
+    """A grant that waits on the sheet until its owner picks one of the options."""
+
+    id: str
+    label: str
+    source: str
+    gives: Literal["score", "step", "points", "trait"]
+    options: tuple[str, ...]
+    amount: int = 0
+    step: str = ""
+
+
+class OneHolder(Record):
+    holder: str
+
+    @property
+    def holders(self) -> tuple[str, ...]:
+        return (self.holder,)
+
+
+class MayRoll(OneHolder):
+    """A request whose grants may call for dice."""
+
+    dice: tuple[int, ...] = ()
+    """The totals of real dice, in the order that they are needed."""
+    rolled: dict[str, int] = {}
+    """What each roll came to, by its purpose. It is filled in when the request is first decided."""
+
+
+class Create(MayRoll):
+    kind: Literal["create"] = "create"
+    name: str
+    holder_kind: str
+    seed: str
+    scores: dict[str, int] = {}
+    picks: dict[str, tuple[str, ...]] = {}
+    seat: str = ""
+    hidden: bool = False
+
+
+class Copy(OneHolder):
+    kind: Literal["copy"] = "copy"
+    original: str
+    postings: tuple[Posting, ...]
+
+
+class Finish(OneHolder):
+    kind: Literal["finish"] = "finish"
+
+
+class Buy(MayRoll):
+    kind: Literal["buy"] = "buy"
+    track: str
+    start: str | None = None
+    goal: str | None = None
+    pay: int | None = None
+    choose: tuple[str, ...] = ()
+    confirmed: bool = False
+
+
+class Give(MayRoll):
+    """The GM's word that a track has reached a step."""
+
+    kind: Literal["grant"] = "grant"
+    track: str
+    goal: str
+    choose: tuple[str, ...] = ()
+
+
+class Award(Record):
+    kind: Literal["award"] = "award"
+    holders: tuple[str, ...]
+    currency: str
+    amount: int
+    split: bool = False
+
+    def share(self, holder: str) -> int:
+        """A split loses nothing: what does not divide goes to those named first."""
+        if not self.split:
+            return self.amount
+        each, spare = divmod(abs(self.amount), len(self.holders))
+        share = each + (self.holders.index(holder) < spare)
+        return share if self.amount > 0 else -share
+
+
+class Choose(MayRoll):
+    kind: Literal["choose"] = "choose"
+    choice: str
+    option: str
+
+
+class Wear(OneHolder):
+    kind: Literal["wear"] = "wear"
+    group: str
+    trait: str | None
+
+
+class Bestow(MayRoll):
+    """The GM gives a trait, or takes it away."""
+
+    kind: Literal["trait"] = "trait"
+    trait: str
+    remove: bool = False
+
+
+class ChangeScore(OneHolder):
+    kind: Literal["score"] = "score"
+    score: str
+    amount: int
+    nature: str = ""
+    """One of the kinds of gain that a limit exempts, or nothing for an ordinary one."""
+
+
+class Adjust(OneHolder):
+    kind: Literal["adjust"] = "adjust"
+    adjustment: Adjustment
+
+
+class Lift(OneHolder):
+    kind: Literal["lift"] = "lift"
+    adjustment: Adjustment
+
+
+class Write(OneHolder):
+    kind: Literal["write"] = "write"
+    particular: Particular
+    text: str
+
+
+Request = (
+    Create
+    | Copy
+    | Finish
+    | Buy
+    | Give
+    | Award
+    | Choose
+    | Wear
+    | Bestow
+    | ChangeScore
+    | Adjust
+    | Lift
+    | Write
+)

@@ -1,0 +1,196 @@
+"""A holder's holdings read under today's rules: steps, scores and every derived number."""
+
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+from rulewright.errors import Refused
+from rulewright.formula import Fact, Thing, Value, Working, as_list, as_number, parse, show, truth
+from rulewright.rules import Derived, Ruleset, Score, Step, Track, Trait
+from rulewright.rules.tables import TableThing
+from rulewright.sheet.bonuses import Bonuses
+from rulewright.sheet.holdings import Account, Holdings, Particular
+from rulewright.sheet.things import ScoreThing, Shelf, StepThing, TrackThing, TraitThing
+
+Local = Mapping[str, Fact]
+NOTHING_LOCAL: Local = {}
+MOST_DEPTH = 30
+
+
+class Sheet:
+    """It remembers what it works out, so the holdings must not change under it.
+
+    With `explaining`, each number comes with its working.
+    """
+
+    def __init__(self, rules: Ruleset, holdings: Holdings, explaining: bool = False) -> None:
+        self.rules = rules
+        self.holdings = holdings
+        self.explaining = explaining
+        self.name = holdings.particular(Particular.NAME)
+        self.kind = holdings.particular(Particular.KIND)
+        self.finished = bool(holdings.particular(Particular.FINISHED))
+        self.bonuses = Bonuses(self)
+        self._known: dict[tuple[str, str], Fact] = {}
+        self._under_way: list[tuple[str, str]] = []
+
+    def balance(self, currency: str) -> int:
+        return self.holdings.total(Account.BALANCE, currency)
+
+    def banked(self, track: Track) -> int:
+        return self.holdings.total(Account.BANKED, track.id)
+
+    def step(self, track: Track) -> Step | None:
+        """The highest step held. None is untrained, which is not step 0."""
+        held = {line.detail for line in self.holdings.lines(Account.STEP, track.id)}
+        if not held:
+            return None
+        steps = reversed(self.rules.ladder_of(track).steps.values())
+        return next((step for step in steps if step.id in held), None)
+
+    def steps_ahead(self, track: Track) -> list[Step]:
+        steps = list(self.rules.ladder_of(track).steps.values())
+        current = self.step(track)
+        if current is None:
+            return steps
+        return steps[[step.id for step in steps].index(current.id) + 1 :]
+
+    def rank(self, track: Track) -> int:
+        step = self.step(track)
+        return (step.number or 0) if step else 0
+
+    def has(self, trait: Trait) -> bool:
+        return self.holdings.total(Account.TRAIT, trait.id) > 0
+
+    @cached_property
+    def tracks(self) -> list[Track]:
+        """The tracks with a step, in the order of the rules."""
+        return self.rules.tracks.in_order(self.holdings.items(Account.STEP))
+
+    @cached_property
+    def traits(self) -> list[Trait]:
+        return self.rules.traits.in_order(self.holdings.items(Account.TRAIT))
+
+    def original_score(self, score: Score) -> int:
+        if score.track:
+            return self.rank(self.rules.tracks.need(score.track))
+        if not self.holdings.lines(Account.SCORE, score.id):
+            return score.default
+        return int(self.holdings.lines(Account.SCORE, score.id)[0].detail)
+
+    def score(self, score: Score) -> Fact:
+        def work_out() -> Fact:
+            original = self.original_score(score)
+            base = Fact(original, score.name, Working("Original", str(original)))
+            return self.bonuses.applied(base, score.id)
+
+        return self._remembered("", score.id, work_out)
+
+    def value(self, derived: Derived) -> Fact:
+        return self._remembered("", derived.id, lambda: self._derive(derived, None))
+
+    def track_value(self, track: Track, derived: Derived) -> Fact:
+        return self._remembered(track.id, derived.id, lambda: self._derive(derived, track))
+
+    def about(self, track: Track, step: Step | None = None) -> dict[str, Fact]:
+        """The names `track` and `step`. Without a step given, it is the one held."""
+        ladder = self.rules.ladder_of(track)
+        return {
+            "track": Fact(TrackThing(self, track), track.name),
+            "step": Fact(StepThing(ladder, step or self.step(track)), ladder.step_name or "Step"),
+        }
+
+    def about_trait(self, trait: Trait) -> dict[str, Fact]:
+        return {"trait": Fact(TraitThing(self, trait))}
+
+    def evaluate(self, formula: str, local: Local = NOTHING_LOCAL) -> Value:
+        return parse(formula).evaluate(self.scope(local))
+
+    def work(self, formula: str, label: str, local: Local = NOTHING_LOCAL) -> Fact:
+        if not self.explaining:
+            return Fact(self.evaluate(formula, local), label)
+        return self.explain(formula, label, local)
+
+    def explain(self, formula: str, label: str, local: Local = NOTHING_LOCAL) -> Fact:
+        return parse(formula).explain(self.scope(local), label)
+
+    def holds(self, condition: str | None, local: Local = NOTHING_LOCAL) -> bool:
+        return condition is None or truth(self.evaluate(condition, local))
+
+    def whole(self, formula: str, local: Local = NOTHING_LOCAL) -> int | None:
+        """A formula's number, rounded down."""
+        number = as_number(self.evaluate(formula, local))
+        return None if number is None else number // 1
+
+    def named(self, names: tuple[str, ...], local: Local) -> list[str]:
+        """What a key such as `track` refers to, once any "=formula" in it is worked out."""
+        found: list[str] = []
+        for name in names:
+            values = as_list(self.evaluate(name[1:], local)) if name.startswith("=") else (name,)
+            present = (value for value in values if value is not None)
+            found += [each.key if isinstance(each, Thing) else show(each) for each in present]
+        return found
+
+    def _derive(self, derived: Derived, track: Track | None) -> Fact:
+        local = self.about(track) if track else NOTHING_LOCAL
+        if not self.holds(derived.when, local):
+            return Fact(None, derived.name)
+        base = self.work(derived.formula, derived.name, local)
+        return self.bonuses.applied(base, derived.id, track)
+
+    def _remembered(self, track: str, name: str, work_out: Callable[[], Fact]) -> Fact:
+        key = (track, name)
+        if key not in self._known:
+            if key in self._under_way or len(self._under_way) > MOST_DEPTH:
+                raise Refused(
+                    f"The rules work out {name} from itself, or through more values than "
+                    f"the limit of {MOST_DEPTH}."
+                )
+            self._under_way.append(key)
+            try:
+                self._known[key] = work_out()
+            finally:
+                self._under_way.pop()
+        return self._known[key]
+
+    def scope(self, local: Local) -> Callable[[str], Fact]:
+        return lambda name: local[name] if name in local else self._look_up(name)
+
+    def _look_up(self, name: str) -> Fact:
+        rules = self.rules
+        if name in rules.tables:
+            return Fact(TableThing(rules.tables[name]))
+        if name in rules.values:
+            return self.value(rules.values[name])
+        if name in rules.scores:
+            score = rules.scores[name]
+            return self.score(score)._replace(value=ScoreThing(self, score))
+        if name in rules.ladders:
+            held = (TrackThing(self, track) for track in self.tracks if track.ladder == name)
+            return Fact(tuple(held))
+        if name in rules.groups:
+            worn = (TraitThing(self, trait) for trait in self.traits if trait.group == name)
+            return Fact(tuple(worn))
+        if name in rules.currencies:
+            return Fact(self.balance(name), rules.currencies[name].name)
+        return self._built_in(name)
+
+    def _built_in(self, name: str) -> Fact:
+        rules = self.rules
+
+        def track(key: str) -> Fact:
+            found = rules.tracks.need(key)
+            return Fact(TrackThing(self, found), found.name)
+
+        def trait(key: str) -> Fact:
+            return Fact(TraitThing(self, rules.traits.need(key)))
+
+        match name:
+            case "finished":
+                return Fact(self.finished)
+            case "rulings":
+                return Fact(Shelf(name, lambda key: Fact(rules.rulings.need(key).on)))
+            case "tracks":
+                return Fact(Shelf(name, track))
+            case "traits":
+                return Fact(Shelf(name, trait))
+        raise Refused(f"The rules use the name {name}, which means nothing here.")

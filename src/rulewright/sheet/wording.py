@@ -1,0 +1,148 @@
+"""The table's words for amounts, steps and postings."""
+
+from collections.abc import Iterable
+from fractions import Fraction
+
+from rulewright.formula import Value, show
+from rulewright.rules import Currency, Ladder, Ruleset, Step, Track
+from rulewright.sheet.holdings import Account, Posting
+from rulewright.sheet.requests import CHECK, PRICE, Adjustment, Choice
+
+GM = "gm"
+CREATION = "creation"
+
+
+def source_of(part: str, key: str, step: str = "") -> str:
+    """Who gave something, in ids: "track", the track and its step, or "trait" and the trait."""
+    return "\t".join((part, key, step)).rstrip("\t")
+
+
+def source_name(rules: Ruleset, source: str) -> str:
+    part, key, step = [*source.split("\t"), "", ""][:3]
+    if part == "trait":
+        return rules.traits.name_of(key)
+    if part != "track":
+        return "The GM" if part == GM else "Creation"
+    track = rules.tracks.get(key)
+    if track and step in rules.steps_of(track):
+        return track_at(rules, track, rules.steps_of(track)[step])
+    return rules.tracks.name_of(key)
+
+
+def signed(value: Value) -> str:
+    text = f"{value:,}" if type(value) is int else show(value)
+    if text.startswith("-"):
+        return "−" + text[1:]
+    return f"+{text}" if value and isinstance(value, int | Fraction) else text
+
+
+def money(amount: int, currency: Currency) -> str:
+    name = currency.singular if abs(amount) == 1 and currency.singular else currency.name
+    return f"{amount:,} {name}".replace("-", "−", amount < 0)
+
+
+def step_name(ladder: Ladder, step: Step | None) -> str:
+    if step is None:
+        return ladder.untrained.name
+    return f"{ladder.step_name} {step.name}".strip()
+
+
+def track_at(rules: Ruleset, track: Track, step: Step) -> str:
+    ladder = rules.ladder_of(track)
+    if len(ladder.steps) == 1:
+        return track.name
+    if track.name.casefold() == ladder.step_name.casefold():
+        return f"{track.name} {step.name}"
+    return f"{track.name}{'' if ladder.step_name else ' at'} {step_name(ladder, step)}"
+
+
+def listed(names: Iterable[str], last: str = "and") -> str:
+    *most, final = list(names) or [""]
+    return f"{', '.join(most)} {last} {final}" if most else final
+
+
+def target_name(rules: Ruleset, to: str, track_id: str = "") -> str:
+    """What a modifier or an override applies to."""
+    track_name = rules.tracks.name_of(track_id)
+    if to in (CHECK, PRICE):
+        return f"{track_name or 'all'} {to}s"
+    if track_id in rules.tracks:
+        value = rules.ladder_of(rules.tracks[track_id]).values.get(to)
+        return f"{value.name if value else to} ({track_name})"
+    return rules.scores.name_of(to) if to in rules.scores else rules.values.name_of(to)
+
+
+def adjustment_text(rules: Ruleset, adjustment: Adjustment) -> str:
+    target = target_name(rules, adjustment.to, adjustment.track)
+    if adjustment.fixed:
+        return f"{target} set to {adjustment.amount:,}"
+    return f"{signed(adjustment.amount)} to {target}"
+
+
+def effects(rules: Ruleset, postings: Iterable[Posting], secrets: bool = True) -> list[str]:
+    """What some postings do to one sheet. Without `secrets`, secret currencies are left out."""
+    steps: dict[tuple[str, str], int] = {}
+    sums: dict[tuple[Account, str, str], int] = {}
+    for posting in postings:
+        if posting.account is Account.STEP:
+            place = (posting.item, posting.detail)
+            steps[place] = steps.get(place, 0) + posting.amount
+        else:
+            detail = "" if posting.account is Account.GAIN else posting.detail
+            key = (posting.account, posting.item, detail)
+            sums[key] = sums.get(key, 0) + posting.amount
+    lines = _step_effects(rules, steps)
+    for (account, item, detail), amount in sums.items():
+        posting = Posting(account, item, amount, detail)
+        if amount and (secrets or not _is_secret(rules, posting)):
+            lines.append(_effect(rules, posting))
+    return [line for line in lines if line]
+
+
+def _step_effects(rules: Ruleset, steps: dict[tuple[str, str], int]) -> list[str]:
+    lines = []
+    for key in dict.fromkeys(track for track, _ in steps):
+        track = rules.tracks.get(key)
+        ladder = list(rules.steps_of(track).values()) if track else []
+        gained = [step for step in ladder if steps.get((key, step.id), 0) > 0]
+        lost = [step for step in ladder if steps.get((key, step.id), 0) < 0]
+        if track and gained:
+            lines.append(track_at(rules, track, gained[-1]))
+        elif track and lost:
+            lines.append(f"loses {track_at(rules, track, lost[-1])}")
+    return lines
+
+
+def _currency_of(rules: Ruleset, posting: Posting) -> Currency | None:
+    if posting.account is Account.BANKED and posting.item in rules.tracks:
+        return rules.currencies.get(rules.ladder_of(rules.tracks[posting.item]).currency)
+    return rules.currencies.get(posting.item) if posting.account is Account.BALANCE else None
+
+
+def _is_secret(rules: Ruleset, posting: Posting) -> bool:
+    if posting.account not in (Account.BALANCE, Account.BANKED):
+        return False
+    currency = _currency_of(rules, posting)
+    return currency is None or currency.secret
+
+
+def _effect(rules: Ruleset, posting: Posting) -> str:
+    account, item, amount, detail, _ = posting
+    match account:
+        case Account.BALANCE | Account.BANKED:
+            currency = _currency_of(rules, posting)
+            text = money(amount, currency) if currency else f"{amount:,} {item}"
+            place = f" banked in {rules.tracks.name_of(item)}" if account is Account.BANKED else ""
+            return f"{'+' if amount > 0 else ''}{text}{place}"
+        case Account.GAIN:
+            return f"{rules.scores.name_of(item)} {signed(amount)}"
+        case Account.BONUS:
+            return f"{target_name(rules, item, detail)} {signed(amount)}"
+        case Account.TRAIT:
+            return f"{'' if amount > 0 else 'loses '}{rules.traits.name_of(item)}"
+        case Account.CHOICE if amount > 0:
+            return f"a choice: {Choice.model_validate_json(detail).label}"
+        case Account.ADJUSTMENT:
+            text = adjustment_text(rules, Adjustment.model_validate_json(detail))
+            return text if amount > 0 else f"no longer {text}"
+    return ""
