@@ -8,7 +8,7 @@ from rulewright.rules.parts import Expression, Label, Names, Part
 
 
 class Effect(Part):
-    when: Expression | None = Field(None, description="It applies only if this is true.")
+    when: Expression | None = Field(default=None, description="It applies only if this is true.")
 
     @property
     def is_unnamed(self) -> bool:
@@ -19,13 +19,17 @@ class Effect(Part):
 class Gate(Effect):
     """A condition on buying a step or rolling a check."""
 
-    track: Names = Field((), description="Tracks that must be held.")
-    step: Label | None = Field(None, description="The step that those tracks must have reached.")
-    score: Names = Field((), description="Scores that must be high enough.")
-    at_least: Expression | None = Field(None, description="The lowest rank or score that passes.")
-    trait: Names = Field((), description="Traits, of which one must be held.")
-    only_if: Expression | None = Field(None, description="Any other condition.")
-    otherwise: str = Field("", description="The reason to give when the gate is shut.")
+    track: Names = Field(default=(), description="Tracks that must be held.")
+    step: Label | None = Field(
+        default=None, description="The step that those tracks must have reached."
+    )
+    score: Names = Field(default=(), description="Scores that must be high enough.")
+    at_least: Expression | None = Field(
+        default=None, description="The lowest rank or score that passes."
+    )
+    trait: Names = Field(default=(), description="Traits, of which one must be held.")
+    only_if: Expression | None = Field(default=None, description="Any other condition.")
+    otherwise: str = Field(default="", description="The reason to give when the gate is shut.")
 
     @model_validator(mode="after")
     def _tests_one_thing(self) -> Self:
@@ -45,16 +49,22 @@ class Gate(Effect):
 class Grant(Effect):
     """Something given once, and written in the ledger."""
 
-    currency: Names = Field((), description="A currency to pay `amount` into.")
-    track: Names = Field((), description="Tracks that get `points`, or reach at least `step`.")
-    tag: str = Field("", description="In place of track: every track with this tag.")
-    score: Names = Field((), description="Scores to raise by `amount`, within the limits.")
-    value: Names = Field((), description="A value of this track, or of the sheet, to add to.")
-    trait: Names = Field((), description="Traits to give.")
-    amount: Expression = Field("1", description="How much. Dice are rolled once, and kept.")
-    points: Expression | None = Field(None, description="Payment earmarked for the track.")
-    step: Label | None = Field(None, description="The lowest step that the track will have.")
-    choose: bool = Field(False, description="The player chooses one of those named.")
+    currency: Names = Field(default=(), description="A currency to pay `amount` into.")
+    track: Names = Field(
+        default=(), description="Tracks that get `points`, or reach at least `step`."
+    )
+    tag: str = Field(default="", description="In place of track: every track with this tag.")
+    score: Names = Field(default=(), description="Scores to raise by `amount`, within the limits.")
+    value: Names = Field(
+        default=(), description="A value of this track, or of the sheet, to add to."
+    )
+    trait: Names = Field(default=(), description="Traits to give.")
+    amount: Expression = Field(default="1", description="How much. Dice are rolled once, and kept.")
+    points: Expression | None = Field(default=None, description="Payment earmarked for the track.")
+    step: Label | None = Field(
+        default=None, description="The lowest step that the track will have."
+    )
+    choose: bool = Field(default=False, description="The player chooses one of those named.")
 
     @model_validator(mode="after")
     def _gives_one_thing(self) -> Self:
@@ -79,9 +89,9 @@ class Modifier(Effect):
 
     to: str = Field(description='"check", "price", a score or a value.')
     amount: Expression
-    track: Names = Field((), description="Only for these tracks.")
-    tag: str = Field("", description="Only for tracks with this tag.")
-    ladder: str = Field("", description="Only for tracks on this ladder.")
+    track: Names = Field(default=(), description="Only for these tracks.")
+    tag: str = Field(default="", description="Only for tracks with this tag.")
+    ladder: str = Field(default="", description="Only for tracks on this ladder.")
 
     @property
     def picks_tracks(self) -> bool:

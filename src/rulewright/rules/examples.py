@@ -15,25 +15,25 @@ class Move(Record):
     buy: str = ""
     quote: str = ""
     grant: str = ""
-    award: str = Field("", description="A currency, with `amount`.")
-    choose: str = Field("", description="Answers the first open choice that offers this.")
+    award: str = Field(default="", description="A currency, with `amount`.")
+    choose: str = Field(default="", description="Answers the first open choice that offers this.")
     wear: str = ""
     finish: bool = False
     odds: str = ""
     check: str = ""
-    expect: Expression = Field("", description="A formula on the sheet that must be true.")
+    expect: Expression = Field(default="", description="A formula on the sheet that must be true.")
 
     to: Label | None = None
     pay: int | None = None
     amount: int = 0
     mod: int = 0
     target: int | None = None
-    roll: int | tuple[int, ...] | None = Field(None, description="A total, or each face.")
+    roll: int | tuple[int, ...] | None = Field(default=None, description="A total, or each face.")
 
     cost: int | None = None
-    refused: str = Field("", description="Words that the refusal must hold.")
+    refused: str = Field(default="", description="Words that the refusal must hold.")
     modifier: int | None = None
-    chance: Label = Field("", description='The chance of success, such as "3/8" or "54%".')
+    chance: Label = Field(default="", description='The chance of success, such as "3/8" or "54%".')
     outcome: str = ""
 
     @property
@@ -48,5 +48,7 @@ class Move(Record):
 
 
 class Example(Part):
-    create: dict[str, int | Names] = Field({}, description="The keys of `rulewright create`.")
+    create: dict[str, int | Names] = Field(
+        default={}, description="The keys of `rulewright create`."
+    )
     moves: tuple[Move, ...] = ()

@@ -52,11 +52,13 @@ class Part(Record):
     """Anything with a stable id: its key in the file. Entries cite the id, people see the name."""
 
     id: Placed[str] = ""
-    name: Label = Field("", description="What people see. Change it to rename the part.")
-    text: str = Field("", description="A line of description.")
-    origin: Origin = Field("author", description="Where this part comes from.")
-    ruling: str = Field("", description="A ruling on something that the author left unclear.")
-    supplied: str = Field("", description="What was supplied, where the author left a gap.")
+    name: Label = Field(default="", description="What people see. Change it to rename the part.")
+    text: str = Field(default="", description="A line of description.")
+    origin: Origin = Field(default="author", description="Where this part comes from.")
+    ruling: str = Field(
+        default="", description="A ruling on something that the author left unclear."
+    )
+    supplied: str = Field(default="", description="What was supplied, where the author left a gap.")
 
 
 class OpenPart(Part):

@@ -18,19 +18,21 @@ class Ruling(Part):
 class Kind(Part):
     """A kind of holder, such as a character or a town. The first is the default."""
 
-    grants: Parts[Grant] = Field({}, description="Given at creation, after the picks.")
+    grants: Parts[Grant] = Field(default={}, description="Given at creation, after the picks.")
 
 
 class HolderPart(Part):
-    kind: str = Field("", description="The kind of holder that has it. Default: the first.")
+    kind: str = Field(default="", description="The kind of holder that has it. Default: the first.")
 
 
 class Score(HolderPart):
-    default: int = Field(10, description="Used when a score is left out at creation.")
-    roll: str = Field("", description="The dice that roll it at creation.")
-    least: int = Field(1, description="The lowest that can be typed at creation.")
-    most: int = Field(100, description="The highest that can be typed at creation.")
-    track: str = Field("", description="The score is this track's rank: bought, never typed.")
+    default: int = Field(default=10, description="Used when a score is left out at creation.")
+    roll: str = Field(default="", description="The dice that roll it at creation.")
+    least: int = Field(default=1, description="The lowest that can be typed at creation.")
+    most: int = Field(default=100, description="The highest that can be typed at creation.")
+    track: str = Field(
+        default="", description="The score is this track's rank: bought, never typed."
+    )
 
 
 class Limit(Part):
@@ -39,60 +41,76 @@ class Limit(Part):
     counts: Literal["one source", "all gains", "whole score"]
     most: Expression
     when: Expression | None = None
-    exempt: Names = Field((), description="Kinds of GM's gain that are outside this limit.")
+    exempt: Names = Field(default=(), description="Kinds of GM's gain that are outside this limit.")
 
 
 class Currency(HolderPart):
-    singular: str = Field("", description='The name for exactly one, such as "point".')
-    secret: bool = Field(False, description="Players never see it.")
-    stands_in_for: str = Field("", description="During creation, it is spent in place of this.")
-    leftover: Expression = Field("left", description="What `left` becomes when creation ends.")
+    singular: str = Field(default="", description='The name for exactly one, such as "point".')
+    secret: bool = Field(default=False, description="Players never see it.")
+    stands_in_for: str = Field(
+        default="", description="During creation, it is spent in place of this."
+    )
+    leftover: Expression = Field(
+        default="left", description="What `left` becomes when creation ends."
+    )
 
 
 class Table(OpenPart):
     """Other keys are rows: a cell each, or a table of cells by column."""
 
-    rows: str = Field("", description='The list that names the rows, such as "tracks.class".')
-    columns: str = Field("", description="The list that names the columns.")
-    default: Any = Field(None, description="The cell wherever none is written.")
+    rows: str = Field(
+        default="", description='The list that names the rows, such as "tracks.class".'
+    )
+    columns: str = Field(default="", description="The list that names the columns.")
+    default: Any = Field(default=None, description="The cell wherever none is written.")
 
 
 class Derived(HolderPart):
     """A number worked out from the sheet, under today's rules."""
 
     formula: Expression
-    when: Expression | None = Field(None, description="Otherwise it is none.")
+    when: Expression | None = Field(default=None, description="Otherwise it is none.")
     shown: bool = True
-    signed: bool = Field(False, description="Show a plus sign, as on a bonus.")
+    signed: bool = Field(default=False, description="Show a plus sign, as on a bonus.")
 
 
 class Column(Part):
     """A field that each track of a ladder, or each trait of a group, fills in."""
 
     type: Literal["number", "text", "dice", "yes/no"] = "number"
-    among: Names = Field((), description='Words to choose from, or a list such as "scores".')
-    many: bool = Field(False, description="It may hold several.")
-    default: Any = Field(None, description="Without one, the field is required.")
-    aliases: Names = Field((), description="Other headings that a spreadsheet may give it.")
-    listed: bool = Field(False, description="Lists show it in brackets after the name, unless 0.")
-    shown: bool = Field(True, description="Descriptions show it.")
+    among: Names = Field(
+        default=(), description='Words to choose from, or a list such as "scores".'
+    )
+    many: bool = Field(default=False, description="It may hold several.")
+    default: Any = Field(default=None, description="Without one, the field is required.")
+    aliases: Names = Field(default=(), description="Other headings that a spreadsheet may give it.")
+    listed: bool = Field(
+        default=False, description="Lists show it in brackets after the name, unless 0."
+    )
+    shown: bool = Field(default=True, description="Descriptions show it.")
 
 
 class Pick(Record):
     """How many are picked at creation."""
 
-    least: int = Field(1, ge=1)
-    most: int = Field(1, ge=1)
-    optional: bool = Field(False, description="Picking none at all is fine too.")
-    roll: str = Field("", description="Dice for a chart, whose traits each give `on`.")
-    instead_of: Names = Field((), description="Picks that cannot be combined with this one.")
+    least: int = Field(default=1, ge=1)
+    most: int = Field(default=1, ge=1)
+    optional: bool = Field(default=False, description="Picking none at all is fine too.")
+    roll: str = Field(default="", description="Dice for a chart, whose traits each give `on`.")
+    instead_of: Names = Field(
+        default=(), description="Picks that cannot be combined with this one."
+    )
 
 
 class Step(OpenPart):
     """Other keys are columns, which formulas read as `step.COLUMN`."""
 
-    number: int | None = Field(None, description="Default: its label if numeric, else its place.")
-    after: Label | None = Field(None, description="Puts a new step after this one, not last.")
+    number: int | None = Field(
+        default=None, description="Default: its label if numeric, else its place."
+    )
+    after: Label | None = Field(
+        default=None, description="Puts a new step after this one, not last."
+    )
     gates: Parts[Gate] = {}
     grants: Parts[Grant] = {}
 
@@ -100,24 +118,36 @@ class Step(OpenPart):
 class Ladder(HolderPart):
     """Ordered steps, and all that the tracks climbed on them have in common."""
 
-    plural: str = Field("", description="The heading on a sheet.")
+    plural: str = Field(default="", description="The heading on a sheet.")
     steps: Parts[Step] = {}
-    same_steps_as: str = Field("", description="Another ladder, whose steps this one shares.")
-    step_name: str = Field("", description='Goes before a label: "level" gives "level 7".')
+    same_steps_as: str = Field(
+        default="", description="Another ladder, whose steps this one shares."
+    )
+    step_name: str = Field(default="", description='Goes before a label: "level" gives "level 7".')
     untrained: Step = Field(default_factory=Step, description="The columns below the first step.")
-    currency: str = Field("", description="What pays for steps. Without one they are not priced.")
-    price: Expression = Field("step.price", description="The price of one step.")
-    for_sale: bool = Field(True, description="If false, steps only come from grants and the GM.")
-    banks: bool = Field(False, description="Part of a price can be paid ahead.")
-    after_creation: bool = Field(False, description="Nothing is bought until creation ends.")
-    training: str = Field("", description="What the GM must confirm before a purchase.")
-    open: bool = Field(False, description="Players may propose new tracks under existing ones.")
-    pick: Pick | None = Field(None, description="Tracks are picked at creation, at step one.")
-    check: str = Field("", description="The check that its tracks roll.")
+    currency: str = Field(
+        default="", description="What pays for steps. Without one they are not priced."
+    )
+    price: Expression = Field(default="step.price", description="The price of one step.")
+    for_sale: bool = Field(
+        default=True, description="If false, steps only come from grants and the GM."
+    )
+    banks: bool = Field(default=False, description="Part of a price can be paid ahead.")
+    after_creation: bool = Field(
+        default=False, description="Nothing is bought until creation ends."
+    )
+    training: str = Field(default="", description="What the GM must confirm before a purchase.")
+    open: bool = Field(
+        default=False, description="Players may propose new tracks under existing ones."
+    )
+    pick: Pick | None = Field(
+        default=None, description="Tracks are picked at creation, at step one."
+    )
+    check: str = Field(default="", description="The check that its tracks roll.")
     fields: Parts[Column] = {}
     values: Parts[Derived] = {}
     gates: Parts[Gate] = {}
-    grants: Parts[Grant] = Field({}, description="Given at every step of every track.")
+    grants: Parts[Grant] = Field(default={}, description="Given at every step of every track.")
     modifiers: Parts[Modifier] = {}
 
 
@@ -127,19 +157,23 @@ class Track(OpenPart):
     ladder: Placed[str] = ""
     parent: str = ""
     tags: Names = ()
-    check: str = Field("", description='Its own check, or "none" if it is never rolled.')
-    price: Expression | None = Field(None, description="Its own price for one step.")
+    check: str = Field(default="", description='Its own check, or "none" if it is never rolled.')
+    price: Expression | None = Field(default=None, description="Its own price for one step.")
     gates: Parts[Gate] = {}
-    grants: Parts[Grant] = Field({}, description="Given at every step, unless `when` says not.")
+    grants: Parts[Grant] = Field(
+        default={}, description="Given at every step, unless `when` says not."
+    )
     modifiers: Parts[Modifier] = {}
 
 
 class Group(HolderPart):
     """A family of traits, such as peoples or helmets."""
 
-    plural: str = Field("", description="The heading on a sheet.")
+    plural: str = Field(default="", description="The heading on a sheet.")
     pick: Pick | None = None
-    worn: bool = Field(False, description="Its owner may wear one, and change it at any time.")
+    worn: bool = Field(
+        default=False, description="Its owner may wear one, and change it at any time."
+    )
     fields: Parts[Column] = {}
     grants: Parts[Grant] = {}
     modifiers: Parts[Modifier] = {}
@@ -149,29 +183,35 @@ class Trait(OpenPart):
     """Other keys are the group's fields."""
 
     group: Placed[str] = ""
-    on: Label = Field("", description='Its place on a chart, such as "2-4".')
+    on: Label = Field(default="", description='Its place on a chart, such as "2-4".')
     grants: Parts[Grant] = {}
     modifiers: Parts[Modifier] = {}
 
 
 class Outcome(Part):
-    when: Expression | None = Field(None, description="The first that is true is the outcome.")
+    when: Expression | None = Field(
+        default=None, description="The first that is true is the outcome."
+    )
     success: bool = False
 
 
 class Check(Part):
     roll: Expression = Field(description="The dice. They may depend on the sheet and `modifier`.")
-    modifiers: Parts[Derived] = Field({}, description="These add up to `modifier`.")
+    modifiers: Parts[Derived] = Field(default={}, description="These add up to `modifier`.")
     total: Expression = "roll + modifier"
-    target: Expression | None = Field(None, description="The default for `target`.")
-    better: Literal["high", "low"] = Field("high", description="Which totals are good.")
-    counts: dict[str, tuple[int, ...]] = Field({}, description="Names for counts of these faces.")
+    target: Expression | None = Field(default=None, description="The default for `target`.")
+    better: Literal["high", "low"] = Field(default="high", description="Which totals are good.")
+    counts: dict[str, tuple[int, ...]] = Field(
+        default={}, description="Names for counts of these faces."
+    )
     gates: Parts[Gate] = {}
     outcomes: Parts[Outcome]
     contest: Expression | None = Field(
-        None, description="What each side of a contest compares. Default: the total."
+        default=None, description="What each side of a contest compares. Default: the total."
     )
-    ties: Literal["actor", "opponent", "nobody"] = Field("nobody", description="Who wins a tie.")
+    ties: Literal["actor", "opponent", "nobody"] = Field(
+        default="nobody", description="Who wins a tie."
+    )
 
 
 class Rulebook(Record):
@@ -179,9 +219,9 @@ class Rulebook(Record):
 
     name: str
     text: str = ""
-    credit: str = Field("", description="Whose game it is.")
+    credit: str = Field(default="", description="Whose game it is.")
     rulings: Parts[Ruling] = {}
-    notes: Parts[Part] = Field({}, description="Rules that are only text.")
+    notes: Parts[Part] = Field(default={}, description="Rules that are only text.")
     kinds: Parts[Kind] = {}
     scores: Parts[Score] = {}
     limits: Parts[Limit] = {}
@@ -189,9 +229,11 @@ class Rulebook(Record):
     tables: Parts[Table] = {}
     values: Parts[Derived] = {}
     ladders: Parts[Ladder] = {}
-    tracks: dict[str, Parts[Track]] = Field({}, description="By ladder.")
+    tracks: dict[str, Parts[Track]] = Field(default={}, description="By ladder.")
     groups: Parts[Group] = {}
-    traits: dict[str, Parts[Trait]] = Field({}, description="By group.")
+    traits: dict[str, Parts[Trait]] = Field(default={}, description="By group.")
     checks: Parts[Check] = {}
-    examples: Parts[Example] = Field({}, description="Run by `rules check`. Never inherited.")
-    party: Parts[Example] = Field({}, description="The sample party. Never inherited.")
+    examples: Parts[Example] = Field(
+        default={}, description="Run by `rules check`. Never inherited."
+    )
+    party: Parts[Example] = Field(default={}, description="The sample party. Never inherited.")
