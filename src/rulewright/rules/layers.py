@@ -24,13 +24,16 @@ class Layer:
     bundled: bool = False
 
     def parse(self) -> Document:
+        return {key.lower(): value for key, value in self.as_written().items()}
+
+    def as_written(self) -> Document:
         try:
-            document = tomllib.loads(self.text)
+            document = tomllib.loads(self.text.removeprefix("\ufeff"))
         except (ValueError, RecursionError) as error:
             raise self._not_toml(error) from None
         if _nesting(document) > MOST_NESTING:
             raise self.fault(1, f"The file is nested past the limit of {MOST_NESTING} levels.")
-        return {key.lower(): value for key, value in document.items()}
+        return document
 
     def fault(self, line: int, message: str) -> BadRules:
         return BadRules([LocatedProblem(self.name, line, message)])
