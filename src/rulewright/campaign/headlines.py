@@ -1,0 +1,74 @@
+"""One line for each kind of request, in the table's words."""
+
+from collections.abc import Callable
+
+from rulewright.rules import Ruleset
+from rulewright.sheet import Particular, requests
+from rulewright.sheet.wording import adjustment_text, listed, money, signed, track_at
+
+_WRITTEN = {
+    Particular.NOTES: ("{name}'s notes change", "{name}'s notes are cleared"),
+    Particular.GM_NOTES: (
+        "The GM's notes on {name} change",
+        "The GM's notes on {name} are cleared",
+    ),
+    Particular.RETIRED: ("{name} retires", "{name} returns to play"),
+    Particular.HIDDEN: ("{name} is hidden from the players", "{name} is revealed"),
+    Particular.SEAT: ("{name} is handed to a player", "{name} is the GM's to play"),
+}
+
+
+def headline(rules: Ruleset, request: requests.Request, name_of: Callable[[str], str]) -> str:
+    if isinstance(request, requests.Award):
+        return _award(rules, request, name_of)
+    name = name_of(request.holder)
+    if isinstance(request, requests.Copy):
+        return f"{name} is copied from {name_of(request.original)}"
+    if isinstance(request, requests.Write):
+        if request.particular is Particular.NAME:
+            return f"A character is renamed {request.text}"
+        return _WRITTEN[request.particular][not request.text].format(name=name)
+    return f"{name} {_deed(rules, request)}"
+
+
+def _deed(rules: Ruleset, request: requests.Request) -> str:
+    match request:
+        case requests.Buy(pay=None):
+            return f"buys {_goal(rules, request.track, request.goal)}"
+        case requests.Buy():
+            return f"invests in {rules.tracks.name_of(request.track)}"
+        case requests.Give():
+            return f"is granted {_goal(rules, request.track, request.goal)}"
+        case requests.Choose():
+            catalogs = (each for each in (rules.scores, rules.traits) if request.option in each)
+            return f"chooses {next(catalogs, rules.tracks).name_of(request.option)}"
+        case requests.Wear(trait=None):
+            return f"takes off the {rules.groups.name_of(request.group).lower()}"
+        case requests.Wear():
+            return f"puts on {rules.traits.name_of(request.trait or '')}"
+        case requests.Bestow():
+            return f"{'loses' if request.remove else 'gains'} {rules.traits.name_of(request.trait)}"
+        case requests.ChangeScore():
+            nature = f" ({request.nature.lower()})" if request.nature else ""
+            return f"gets {rules.scores.name_of(request.score)} {signed(request.amount)}{nature}"
+        case requests.Adjust() | requests.Lift():
+            verb = "has" if isinstance(request, requests.Adjust) else "no longer has"
+            return f"{verb} {adjustment_text(rules, request.adjustment)}"
+    return "is created" if isinstance(request, requests.Create) else "is finished"
+
+
+def _goal(rules: Ruleset, key: str, goal: str | None) -> str:
+    track = rules.tracks.get(key)
+    step = rules.steps_of(track).get(goal or "") if track else None
+    return track_at(rules, track, step) if track and step else f"{key} at {goal}"
+
+
+def _award(rules: Ruleset, award: requests.Award, name_of: Callable[[str], str]) -> str:
+    currency = rules.currencies.get(award.currency)
+    size = abs(award.amount)
+    amount = money(size, currency) if currency else f"{size:,} {award.currency}"
+    names = listed(map(name_of, award.holders))
+    verb = "get" if award.amount > 0 else "lose"
+    if len(award.holders) == 1:
+        return f"{names} {verb}s {amount}"
+    return f"{names} {verb} {amount} {'split between them' if award.split else 'each'}"

@@ -1,0 +1,75 @@
+"""Where this user's campaigns are kept, and which one was used last."""
+
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_data_path, user_state_path
+
+from rulewright.errors import Refused
+
+SUFFIX = ".campaign"
+VARIABLE = "RULEWRIGHT_CAMPAIGN"
+MOST_REMEMBERED = 50
+
+
+def folder() -> Path:
+    return user_data_path("rulewright", appauthor=False) / "campaigns"
+
+
+def state_folder() -> Path:
+    return user_state_path("rulewright", appauthor=False)
+
+
+def named(option: Path | None) -> Path | None:
+    """The campaign that the user named: by option, or else in the environment."""
+    if option is None and os.environ.get(VARIABLE):
+        return Path(os.environ[VARIABLE])
+    return option
+
+
+def chosen(option: Path | None) -> Path:
+    path = named(option) or next(iter(_recent()), None)
+    if path is None:
+        raise Refused("There is no campaign yet. Start one with: rulewright new --rules RULES")
+    return path
+
+
+def campaigns() -> list[Path]:
+    """Every campaign that is known and still there, the last used first."""
+    kept = sorted(path.resolve() for path in folder().glob(f"*{SUFFIX}"))
+    return [path for path in dict.fromkeys([*_recent(), *kept]) if path.is_file()]
+
+
+def remember(path: Path) -> None:
+    recent = _recent()
+    latest = list(dict.fromkeys([path.resolve(), *recent]))[:MOST_REMEMBERED]
+    if latest == recent:
+        return
+    # The list is a convenience. A read-only home must not stop the game.
+    with suppress(OSError):
+        state_folder().mkdir(parents=True, exist_ok=True)
+        draft = state_folder() / f"recent.{os.getpid()}"
+        draft.write_bytes(b"\n".join(map(os.fsencode, latest)))
+        draft.replace(state_folder() / "recent")
+
+
+def free_path(title: str) -> Path:
+    """A file in the library, named after the title, that is not taken."""
+    stem = " ".join(re.sub(r"[^\w ()'-]", " ", title).split())[:60].strip() or "Campaign"
+    if re.fullmatch(r"(?i)con|prn|aux|nul|(com|lpt)\d", stem):
+        stem += " campaign"  # Windows keeps these names for devices.
+    path, number = folder() / f"{stem}{SUFFIX}", 1
+    while path.exists():
+        number += 1
+        path = folder() / f"{stem} {number}{SUFFIX}"
+    return path
+
+
+def _recent() -> list[Path]:
+    try:
+        lines = (state_folder() / "recent").read_bytes().splitlines()
+    except OSError:
+        return []
+    return [Path(os.fsdecode(line)) for line in lines if line]

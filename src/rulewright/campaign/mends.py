@@ -1,0 +1,225 @@
+"""Undo, redo and correction of any one entry, leaving the rest alone."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rulewright.campaign.payloads import Payload, payload_of
+from rulewright.campaign.replaying import Worked, work_out
+from rulewright.campaign.rights import why_not_undo
+from rulewright.campaign.story import Storyteller
+from rulewright.campaign.texts import check_amount, read_number
+from rulewright.campaign.visit import Forbidden, NotFound, Receipt, Visit, reads, writes
+from rulewright.errors import Refused
+from rulewright.rules import fold
+from rulewright.sheet import Particular, requests
+from rulewright.sheet.mending import Aftermath, Mend, Revision
+from rulewright.store import Entry
+
+# What to do about later entries that can no longer stand: nothing, reverse them, carry the debt.
+Way = Literal["refuse", "cascade", "carry"]
+
+
+@dataclass(frozen=True)
+class Dependant:
+    entry: int
+    headline: str
+    reasons: tuple[str, ...]
+
+    def __str__(self) -> str:
+        return f"Entry {self.entry}, {self.headline}. {' '.join(self.reasons)}"
+
+
+@dataclass(frozen=True)
+class Outlook:
+    """What one way of mending would do."""
+
+    reversed: tuple[Dependant, ...]
+    carried: tuple[Dependant, ...]
+    effects: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Preview:
+    cascade: Outlook
+    carry: Outlook | None
+    """None unless this viewer could keep some dependant by carrying a debt."""
+
+
+@reads
+def preview(visit: Visit, entry: int, correction: str | None = None) -> Preview:
+    """What undoing an entry would do or, given the right amount or step, correcting it."""
+    target = _entry(visit, entry)
+    mend = _undoing(visit, target) if correction is None else _correcting(visit, target, correction)
+    carrying = _work(visit, target, mend, carry=True) if visit.is_gm else None
+    can_carry = carrying is not None and bool(carrying.aftermath.carried)
+    try:
+        cascade = _outlook(visit, _work(visit, target, mend, carry=False))
+    except Refused:
+        if not can_carry:
+            raise
+        cascade = Outlook((), (), ())
+    return Preview(cascade, _outlook(visit, carrying) if carrying and can_carry else None)
+
+
+@writes
+def undo(visit: Visit, entry: int | None = None, way: Way = "refuse", why: str = "") -> Receipt:
+    """By default, the last entry still standing. To redo, undo the undo."""
+    target = _last_standing(visit) if entry is None else _entry(visit, entry)
+    return _settle(visit, target, _undoing(visit, target), way, why)
+
+
+@writes
+def correct(
+    visit: Visit, entry: int, correction: str, way: Way = "refuse", why: str = ""
+) -> Receipt:
+    """Makes an entry say another amount, or another step, as if it always had."""
+    target = _entry(visit, entry)
+    return _settle(visit, target, _correcting(visit, target, correction), way, why)
+
+
+def redraft(visit: Visit, entry: Entry, request: requests.Create, why: str) -> Receipt:
+    revision = Revision(entry=entry.id, request=request, rules=visit.rules.hash)
+    mend = Mend(purpose="redraft", target=entry.id, revisions=(revision,), earliest=entry.id)
+    worked = _work(visit, entry, mend, carry=True)
+    given_back = _outlook(visit, worked).reversed
+    remarks = tuple(f"Taken back: {each.headline}. {' '.join(each.reasons)}" for each in given_back)
+    return Receipt(_append(visit, entry, worked, why), request.holder, remarks)
+
+
+def standing_request(visit: Visit, entry: Entry) -> Payload:
+    """What an entry says now, after any correction."""
+    revision = _latest_revision(visit, entry)
+    return revision.request if revision else payload_of(entry)
+
+
+def _latest_revision(visit: Visit, entry: Entry) -> Revision | None:
+    revising = visit.campaign.ledger.linked_to(entry.id, "revises")
+    mend = payload_of(revising) if revising else None
+    if not isinstance(mend, Mend):
+        return None
+    return next(revision for revision in mend.revisions if revision.entry == entry.id)
+
+
+def _entry(visit: Visit, key: int) -> Entry:
+    entry = visit.campaign.ledger.get(key)
+    if entry is None or Storyteller(visit).line(entry) is None:
+        raise NotFound(f"There is no entry {key}.")
+    return entry
+
+
+def _last_standing(visit: Visit) -> Entry:
+    """Undos are passed over, so that undoing twice goes two entries back."""
+    visit.must_be_gm()
+    before = visit.campaign.ledger.position() + 1
+    while page := visit.campaign.ledger.page(before):
+        for entry in page:
+            payload = payload_of(entry)
+            is_undo = isinstance(payload, Mend) and payload.purpose == "undo"
+            if entry.id > 1 and not (entry.undone or is_undo or entry.kind == "dismiss"):
+                return entry
+        before = page[-1].id
+    raise Refused("There is nothing to undo.")
+
+
+def _undoing(visit: Visit, target: Entry) -> Mend:
+    if reason := why_not_undo(visit, target, visit.everyone()):
+        raise Refused(reason) if visit.is_gm or target.undone else Forbidden(reason)
+    payload = payload_of(target)
+    earliest = payload.earliest if isinstance(payload, Mend) else target.id
+    return Mend(purpose="undo", target=target.id, reverses=(target.id,), earliest=earliest)
+
+
+def _correcting(visit: Visit, target: Entry, correction: str) -> Mend:
+    visit.must_be_gm()
+    if target.undone:
+        raise Refused(f"Entry {target.id} is undone, so there is nothing to correct.")
+    earlier = _latest_revision(visit, target)
+    rules = earlier.rules if earlier else target.rules
+    old = standing_request(visit, target)
+    new = _corrected(visit, old, correction, rules)
+    if new == old:
+        raise Refused(f"Entry {target.id} already says that.")
+    revision = Revision(entry=target.id, request=new, rules=rules)
+    return Mend(purpose="correct", target=target.id, revisions=(revision,), earliest=target.id)
+
+
+def _corrected(visit: Visit, old: Payload, correction: str, rules_hash: str) -> requests.Request:
+    match old:
+        case requests.Award() | requests.ChangeScore():
+            return old.model_copy(update={"amount": check_amount(read_number(correction))})
+        case requests.Adjust():
+            amount = check_amount(read_number(correction), zero_too=old.adjustment.fixed)
+            adjustment = old.adjustment.model_copy(update={"amount": amount})
+            return old.model_copy(update={"adjustment": adjustment})
+        case requests.Buy() if old.pay is not None:
+            return old.model_copy(update={"pay": check_amount(read_number(correction))})
+        case requests.Buy() | requests.Give():
+            rules = visit.campaign.rules_for(rules_hash)
+            steps = rules.steps_of(rules.tracks.need(old.track))
+            return old.model_copy(update={"goal": steps.find(correction).id})
+    raise Refused("That entry has no amount or step to correct. Undo it, and do it again.")
+
+
+def _work(visit: Visit, target: Entry, mend: Mend, carry: bool) -> Worked:
+    if not target.bears:
+        return Worked(mend, Aftermath({}), {})
+    worked = work_out(visit.campaign, mend, target.subjects, carry)
+    if mend.revisions and target.id in worked.aftermath.refused:
+        raise Refused(*worked.aftermath.refused[target.id])
+    return worked
+
+
+def _settle(visit: Visit, target: Entry, mend: Mend, way: Way, why: str) -> Receipt:
+    if way == "carry":
+        visit.must_be_gm()
+    worked = _work(visit, target, mend, carry=way == "carry")
+    outlook = _outlook(visit, worked)
+    if outlook.reversed and way == "refuse":
+        raise Refused(
+            f"Later entries depend on entry {target.id}:",
+            *map(str, outlook.reversed),
+            "Reverse them too, or keep them and carry the debt.",
+        )
+    remarks = [f"Also reversed: {each}" for each in outlook.reversed]
+    remarks += [f"Kept: {each}" for each in outlook.carried]
+    entry = _append(visit, target, worked, why)
+    return Receipt(entry, next(iter(target.subjects), ""), tuple(remarks))
+
+
+def _append(visit: Visit, target: Entry, worked: Worked, why: str) -> int:
+    _must_keep_names_apart(visit, worked)
+    subjects = [*target.subjects, *worked.postings]
+    return visit.append(
+        worked.mend, subjects, target.visibility, why, postings=worked.postings, bears=target.bears
+    )
+
+
+def _must_keep_names_apart(visit: Visit, worked: Worked) -> None:
+    everyone = visit.everyone()
+    for key, holdings in worked.aftermath.holdings.items():
+        name = holdings.particular(Particular.NAME)
+        if not name or (key in everyone and everyone[key].name == name):
+            continue
+        for other in everyone.values():
+            known = visit.is_gm or not other.hidden
+            if known and other.id != key and fold(other.name) == fold(name):
+                raise Refused(f"There would be two characters called {name}. Rename one first.")
+
+
+def _outlook(visit: Visit, worked: Worked) -> Outlook:
+    teller = Storyteller(visit)
+
+    def dependants(found: dict[int, tuple[str, ...]]) -> tuple[Dependant, ...]:
+        named = []
+        for key, reasons in found.items():
+            entry = visit.campaign.ledger.get(key)
+            line = teller.line(entry) if entry else None
+            is_own = entry is not None and entry.actor == visit.actor
+            if line is None or not (visit.is_gm or is_own or worked.mend.purpose == "redraft"):
+                raise Forbidden("Something that the GM did depends on this. Ask the GM to mend it.")
+            named.append(Dependant(key, line.headline, reasons))
+        return tuple(named)
+
+    aftermath = worked.aftermath
+    effects = tuple(teller.effects(worked.postings, name_each=True))
+    return Outlook(dependants(aftermath.refused), dependants(aftermath.carried), effects)

@@ -1,0 +1,124 @@
+"""Everything that an entry can say. These records are a stored format."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Literal, get_args
+
+from rulewright.errors import Refused
+from rulewright.play.contests import Winner
+from rulewright.play.results import CheckResult, Throw
+from rulewright.rules.parts import Record
+from rulewright.sheet import Posting
+from rulewright.sheet.mending import Mend
+from rulewright.sheet.requests import Request
+from rulewright.store import Entry, NewEntry, Visibility
+
+VERSION = 1
+
+
+class Adopt(Record):
+    """From here on the campaign plays by the entry's own rules. The first entry is one of these."""
+
+    kind: Literal["adopt"] = "adopt"
+    what: str
+
+
+class Checks(Record):
+    kind: Literal["check"] = "check"
+    results: tuple[CheckResult, ...]
+
+
+class Contest(Record):
+    kind: Literal["contest"] = "contest"
+    actor: CheckResult
+    opponent: CheckResult
+    winner: Winner
+
+
+class FreeRoll(Record):
+    kind: Literal["roll"] = "roll"
+    throw: Throw
+
+
+class Call(Record):
+    """The GM calls for a check from each of the entry's subjects."""
+
+    kind: Literal["call"] = "call"
+    track: str
+    mod: int = 0
+    target: int | None = None
+
+
+class AskTraining(Record):
+    kind: Literal["ask_training"] = "ask_training"
+    track: str
+    goal: str
+
+
+class Proposal(Record):
+    kind: Literal["proposal"] = "proposal"
+    parent: str
+    name: str
+    text: str = ""
+
+
+class Dismiss(Record):
+    """A call, request or proposal is declined or withdrawn."""
+
+    kind: Literal["dismiss"] = "dismiss"
+
+
+Payload = (
+    Request | Mend | Adopt | Checks | Contest | FreeRoll | Call | AskTraining | Proposal | Dismiss
+)
+_BY_KIND = {each.model_fields["kind"].default: each for each in get_args(Payload)}
+
+
+def parse_payload(kind: str, version: int, text: str) -> Payload:
+    if kind not in _BY_KIND or version > VERSION:
+        raise Refused("This campaign has entries from a newer Rulewright. Update to read them.")
+    payload: Payload = _BY_KIND[kind].model_validate_json(text)
+    return payload
+
+
+def payload_of(entry: Entry) -> Payload:
+    return parse_payload(entry.kind, entry.version, entry.payload)
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="seconds")
+
+
+def new_entry(
+    payload: Payload,
+    *,
+    rules: str,
+    visibility: Visibility,
+    subjects: Sequence[str] = (),
+    postings: Mapping[str, Sequence[Posting]] | None = None,
+    bears: bool = False,
+    actor: str = "",
+    key: str | None = None,
+    why: str = "",
+    answers: int | None = None,
+    at: str = "",
+) -> NewEntry:
+    mend = payload if isinstance(payload, Mend) else None
+    return NewEntry(
+        at=at or now(),
+        actor=actor,
+        kind=payload.kind,
+        version=VERSION,
+        payload=payload.model_dump_json(),
+        rules=rules,
+        visibility=visibility,
+        key=key,
+        why=why,
+        answers=answers,
+        subjects=tuple(dict.fromkeys(subjects)),
+        bears=bears,
+        postings=postings or {},
+        reverses=mend.reverses if mend else (),
+        revises=[revision.entry for revision in mend.revisions] if mend else (),
+        waits=isinstance(payload, Call | AskTraining | Proposal),
+    )

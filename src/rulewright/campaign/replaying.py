@@ -1,0 +1,75 @@
+"""Works out what a mend would do, from as little of the ledger as it bears on."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from rulewright.campaign.campaign import Campaign
+from rulewright.campaign.payloads import payload_of
+from rulewright.sheet import Holdings, Posting
+from rulewright.sheet.mending import Aftermath, Mend, Recorded, replay, timeline
+from rulewright.sheet.requests import Request
+from rulewright.store import Entry
+
+
+@dataclass(frozen=True)
+class Worked:
+    """The mend, with its dependants filled in, and the difference that it posts."""
+
+    mend: Mend
+    aftermath: Aftermath
+    postings: dict[str, list[Posting]]
+
+
+def work_out(campaign: Campaign, mend: Mend, holders: Iterable[str], carry: bool) -> Worked:
+    ledger, involved = campaign.ledger, list(holders)
+    while True:
+        entries = _entries_from(campaign, involved, mend.earliest)
+        recorded = [*map(_recorded, entries), Recorded(ledger.position() + 1, mend, "")]
+        now = {holder: ledger.holdings(holder) for holder in involved}
+        start = _wound_back(campaign, now, entries)
+        aftermath = replay(start, timeline(recorded), campaign.rules_for, carry)
+        # A dependant that others share in is reversed for them too.
+        dependants = [e for e in entries if e.id in aftermath.refused or e.id in aftermath.carried]
+        others = [key for entry in dependants for key in entry.subjects if key not in involved]
+        if not others:
+            break
+        involved = list(dict.fromkeys([*involved, *others]))
+    whole = mend.model_copy(
+        update={
+            "reverses": (*mend.reverses, *aftermath.refused),
+            "carries": tuple(aftermath.carried),
+            "earliest": min([mend.earliest, *(entry.id for entry in dependants)]),
+        }
+    )
+    postings = {holder: aftermath.holdings[holder].since(now[holder]) for holder in involved}
+    return Worked(whole, aftermath, postings)
+
+
+def _entries_from(campaign: Campaign, holders: list[str], start: int) -> list[Entry]:
+    """Goes back until no mend among the entries bears on anything before them."""
+    while True:
+        entries = campaign.ledger.bearing_on(holders, start)
+        payloads = (payload_of(entry) for entry in entries if entry.kind == "mend")
+        earliest = min(
+            (each.earliest for each in payloads if isinstance(each, Mend)), default=start
+        )
+        if earliest >= start:
+            return entries
+        start = earliest
+
+
+def _wound_back(
+    campaign: Campaign, now: dict[str, Holdings], entries: list[Entry]
+) -> dict[str, Holdings]:
+    then = {holder: holdings.copy() for holder, holdings in now.items()}
+    for entry in reversed(entries):
+        for holder, postings in campaign.ledger.postings(entry.id).items():
+            for posting in postings if holder in then else ():
+                then[holder].post(posting.reversed())
+    return then
+
+
+def _recorded(entry: Entry) -> Recorded:
+    payload = payload_of(entry)
+    assert isinstance(payload, Request | Mend)
+    return Recorded(entry.id, payload, entry.rules)

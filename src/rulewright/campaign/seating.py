@@ -1,0 +1,94 @@
+"""Seats. There are no accounts: a link is swapped for a cookie, and only hashes are stored."""
+
+import hashlib
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from secrets import token_hex, token_urlsafe
+
+from rulewright.campaign.campaign import Campaign
+from rulewright.campaign.payloads import now
+from rulewright.campaign.texts import clean_name
+from rulewright.campaign.visit import NotFound, Visit
+from rulewright.errors import Refused
+from rulewright.rules import fold
+from rulewright.store import Seat
+
+LINK_LIFE = timedelta(hours=24)
+MOST_SEATS = 100
+
+
+def new_token() -> str:
+    return token_urlsafe(24)
+
+
+def token_hash(token: str) -> str:
+    return hashlib.sha256(token.encode(errors="replace")).hexdigest()
+
+
+def seats(visit: Visit) -> list[Seat]:
+    visit.must_be_gm()
+    return visit.campaign.seats.all()
+
+
+def add_seat(visit: Visit, name: str) -> Seat:
+    with visit.campaign.database.writing():
+        name, taken = clean_name(name), seats(visit)
+        if any(fold(seat.name) == fold(name) for seat in taken):
+            raise Refused(f"There is already a seat called {name}.")
+        if len(taken) >= MOST_SEATS:
+            raise Refused(f"That would be more seats than the limit of {MOST_SEATS}.")
+        seat = Seat(f"s{token_hex(5)}", name)
+        visit.campaign.seats.save(seat)
+        return seat
+
+
+def revoke(visit: Visit, seat: str) -> None:
+    """Every link and device of the seat stops working at once. Its characters stay with it."""
+    with visit.campaign.database.writing():
+        visit.campaign.seats.save(replace(_seat(visit, seat), revoked=True))
+
+
+def reopen(visit: Visit, seat: str) -> None:
+    """A revoked seat can be given new links. Its old ones stay dead."""
+    with visit.campaign.database.writing():
+        visit.campaign.seats.save(replace(_seat(visit, seat), revoked=False))
+
+
+def mint_link(visit: Visit, seat: str) -> str:
+    """A fresh token for the seat's link. Earlier links and cookies stay valid."""
+    with visit.campaign.database.writing():
+        found = _seat(visit, seat)
+        if found.revoked:
+            raise Refused(f"The seat {found.name} is revoked.")
+        token = new_token()
+        visit.campaign.seats.drop_links_before(_oldest_link())
+        visit.campaign.seats.add_token(token_hash(token), found.id, "link", now())
+        return token
+
+
+def join(campaign: Campaign, link: str) -> str | None:
+    """The cookie's token for a link that is still good."""
+    if campaign.seats.by_token(token_hash(link), "link", _oldest_link()) is None:
+        return None
+    with campaign.database.writing():
+        seat = campaign.seats.by_token(token_hash(link), "link")
+        if seat is None:
+            return None
+        cookie = new_token()
+        campaign.seats.add_token(token_hash(cookie), seat.id, "cookie", now())
+        return cookie
+
+
+def seat_for(campaign: Campaign, cookie: str) -> Seat | None:
+    return campaign.seats.by_token(token_hash(cookie), "cookie")
+
+
+def _seat(visit: Visit, key: str) -> Seat:
+    found = next((seat for seat in seats(visit) if seat.id == key), None)
+    if found is None:
+        raise NotFound("There is no such seat.")
+    return found
+
+
+def _oldest_link() -> str:
+    return (datetime.now(UTC) - LINK_LIFE).isoformat(timespec="seconds")

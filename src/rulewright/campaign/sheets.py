@@ -1,0 +1,185 @@
+"""Reading sheets: one whole, the party at a glance, and the odds of a check."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache, partial
+
+from rulewright.campaign import rolls
+from rulewright.campaign.campaign import Campaign
+from rulewright.campaign.track_view import check_view, figure, figures, in_tree_order, track_view
+from rulewright.campaign.views import (
+    AdjustmentView,
+    Balance,
+    CheckView,
+    ChoiceView,
+    Section,
+    SheetView,
+    TraitGroup,
+)
+from rulewright.campaign.visit import Holder, Visit, reads
+from rulewright.errors import Refused
+from rulewright.play.contests import Winner, contest_odds
+from rulewright.rules import Ladder, Track
+from rulewright.sheet import Account, Particular, Sheet
+from rulewright.sheet.choices import legal_options, open_choices
+from rulewright.sheet.creation import conversions
+from rulewright.sheet.flags import flags
+from rulewright.sheet.wording import adjustment_text, money
+
+
+@reads
+def sheet_view(visit: Visit, holder: str) -> SheetView:
+    return _view_of(visit, visit.holder(holder))
+
+
+@reads
+def party(visit: Visit) -> list[SheetView]:
+    """The sheets that this viewer may open, but for the retired."""
+    return [_view_of(visit, holder) for holder in visit.holders() if not holder.retired]
+
+
+@reads
+def odds(
+    visit: Visit, holder: str, track: str, mod: int = 0, target: int | None = None
+) -> CheckView:
+    """Raises Refused if the check cannot be rolled."""
+    sheet = visit.sheet(visit.holder(holder), explaining=True)
+    view = check_view(sheet, visit.rules.tracks.find(track), mod, target)
+    if view.reasons:
+        raise Refused(*view.reasons)
+    return view
+
+
+@reads
+def party_odds(
+    visit: Visit, track: str, mod: int = 0, target: int | None = None
+) -> list[tuple[Holder, CheckView]]:
+    """Everyone's chance at one track."""
+    found = visit.rules.tracks.find(track)
+    kind = visit.rules.ladder_of(found).kind
+    holders = [each for each in visit.holders() if each.kind == kind and not each.retired]
+    return [(each, check_view(visit.sheet(each, True), found, mod, target)) for each in holders]
+
+
+@reads
+def odds_of_contest(
+    visit: Visit, actor: rolls.Side, opponent: rolls.Side
+) -> dict[Winner, Fraction]:
+    first, second = (
+        rolls.attempt(visit, visit.holder(side.holder), side.track, side.mod)
+        for side in (actor, opponent)
+    )
+    return contest_odds(first, second)
+
+
+def sections(sheet: Sheet, tracks: Iterable[Track], secrets: bool) -> tuple[Section, ...]:
+    rules = sheet.rules
+    by_ladder: dict[str, list[Track]] = {ladder: [] for ladder in rules.ladders}
+    for track in tracks:
+        by_ladder[track.ladder].append(track)
+    found = []
+    for key, members in by_ladder.items():
+        ladder = rules.ladders[key]
+        # The order of picks can matter to the rules. Any other list is easier by name.
+        ordered = in_tree_order(rules, members, by_name=ladder.pick is None)
+        if ordered:
+            found.append(Section(ladder, tuple(track_view(sheet, t, secrets) for t in ordered)))
+    return tuple(found)
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """All that a view depends on. A roll changes none of it, so most refreshes are free."""
+
+    campaign: Campaign
+    holder: Holder
+    position: int
+    rules: str
+    secrets: bool
+    visit: Visit = field(compare=False)
+
+
+def _view_of(visit: Visit, holder: Holder) -> SheetView:
+    campaign = visit.campaign
+    position = campaign.ledger.position_of(holder.id)
+    moment = _Moment(campaign, holder, position, visit.rules.hash, visit.is_gm, visit)
+    # A write may still be rolled back, and its entry's number used again.
+    return _build.__wrapped__(moment) if campaign.database.is_writing else _build(moment)
+
+
+@lru_cache(maxsize=128)
+def _build(moment: _Moment) -> SheetView:
+    return view_of_sheet(moment.visit.sheet(moment.holder, True), moment.holder, moment.secrets)
+
+
+def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool) -> SheetView:
+    rules, holdings = sheet.rules, sheet.holdings
+    shown = rules.tracks.in_order({*holdings.items(Account.STEP), *_banked_in(sheet, secrets)})
+    scores = (score for score in rules.scores.values() if score.kind == sheet.kind)
+    values = (value for value in rules.values.values() if value.kind == sheet.kind)
+    return SheetView(
+        holder=holder,
+        kind=rules.kinds.name_of(sheet.kind),
+        summary=_summary(sheet),
+        balances=tuple(_balances(sheet, secrets)),
+        scores=tuple(figure(sheet, score, partial(sheet.score, score)) for score in scores),
+        values=tuple(figures(sheet, values)),
+        sections=sections(sheet, shown, secrets),
+        groups=tuple(_groups(sheet)),
+        choices=tuple(_choices(sheet)),
+        adjustments=tuple(
+            AdjustmentView(each, adjustment_text(rules, each)) for each in sheet.bonuses.adjustments
+        ),
+        flags=tuple(flags(sheet, secrets)),
+        notes=holdings.particular(Particular.NOTES),
+        gm_notes=holdings.particular(Particular.GM_NOTES) if secrets else "",
+    )
+
+
+def _banked_in(sheet: Sheet, secrets: bool) -> Iterator[str]:
+    rules = sheet.rules
+    for track in rules.tracks.in_order(sheet.holdings.items(Account.BANKED)):
+        currency = rules.currencies.get(rules.ladder_of(track).currency)
+        if secrets or not (currency and currency.secret):
+            yield track.id
+
+
+def _summary(sheet: Sheet) -> str:
+    words = []
+    for family, _ in sheet.rules.picks(sheet.kind):
+        if isinstance(family, Ladder):
+            held = [track for track in sheet.tracks if track.ladder == family.id]
+            steps = ((track, sheet.step(track)) for track in held)
+            words.append(" / ".join(f"{track.name} {step.name}" for track, step in steps if step))
+        else:
+            words.append(", ".join(t.name for t in sheet.traits if t.group == family.id))
+    return " · ".join(filter(None, words))
+
+
+def _balances(sheet: Sheet, secrets: bool) -> Iterator[Balance]:
+    rules = sheet.rules
+    leftovers = {} if sheet.finished else conversions(sheet)
+    for currency in rules.currencies.values():
+        if currency.kind != sheet.kind or (currency.secret and not secrets):
+            continue
+        amount, becomes = sheet.balance(currency.id), ""
+        if currency.id in leftovers:
+            becomes = money(leftovers[currency.id], rules.currencies.need(currency.stands_in_for))
+        idle = bool(currency.stands_in_for if sheet.finished else rules.stand_in_for(currency))
+        text = money(amount, currency)
+        yield Balance(currency.id, currency.name, amount, text, bool(amount) or not idle, becomes)
+
+
+def _groups(sheet: Sheet) -> Iterator[TraitGroup]:
+    for group in sheet.rules.groups.values():
+        held = tuple(trait for trait in sheet.traits if trait.group == group.id)
+        wearable = sheet.rules.traits_in(group) if group.worn and group.kind == sheet.kind else []
+        if held or wearable:
+            yield TraitGroup(group, held, tuple(wearable))
+
+
+def _choices(sheet: Sheet) -> Iterator[ChoiceView]:
+    for choice in open_choices(sheet):
+        if options := legal_options(sheet, choice):
+            yield ChoiceView(choice.id, choice.label, tuple(options))

@@ -1,0 +1,147 @@
+"""What a viewer is shown of a sheet. Secrets are gone before one of these is made."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rulewright.campaign.visit import Holder
+from rulewright.formula import Value, Working
+from rulewright.rules import Group, Ladder, Part, Track, Trait
+from rulewright.sheet.requests import Adjustment
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A score or a derived value."""
+
+    part: Part
+    value: Value
+    text: str
+    working: Working
+    adjusted: bool
+    """The GM has a modifier or an override on it."""
+
+
+@dataclass(frozen=True)
+class Balance:
+    id: str
+    name: str
+    amount: int
+    text: str
+    in_use: bool
+    """False for a creation currency after Finish, and for an empty one that waits for Finish."""
+    becomes: str
+    """In a draft, what Finish would turn it into."""
+
+
+@dataclass(frozen=True)
+class CheckView:
+    """If `reasons` is not empty the check cannot be rolled, and nothing else is filled in."""
+
+    reasons: tuple[str, ...] = ()
+    dice: str = ""
+    modifier: int = 0
+    target: int | None = None
+    better: str = "high"
+    needs_faces: bool = False
+    """Real dice must be typed one by one, not as a total."""
+    aim: str = ""
+    chance: Fraction = Fraction(0)
+    outcomes: tuple[tuple[str, Fraction], ...] = ()
+    working: Working | None = None
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A quote, with what it would bring."""
+
+    goal: str | None
+    """The step's label, as `buy` takes it."""
+    goal_text: str
+    cost: int | None
+    currency: str | None
+    cost_text: str
+    reasons: tuple[str, ...]
+    barred: bool
+    """Something other than money or training stands in the way."""
+    training: str
+    """What the GM must confirm. `reasons` mentions it only where it was left unconfirmed."""
+    working: Working
+    brings: tuple[str, ...]
+    remarks: tuple[str, ...]
+    dice: tuple[str, ...]
+    """Rolls that the purchase makes, for which real dice may be typed."""
+    check_after: CheckView | None
+
+    @property
+    def allowed(self) -> bool:
+        return not self.reasons
+
+
+@dataclass(frozen=True)
+class TrackView:
+    track: Track
+    ladder: Ladder
+    listed_name: str
+    """With any listed field in brackets, as lists write it."""
+    full_name: str
+    """With any listed field named in brackets, as descriptions write it."""
+    facts: tuple[str, ...]
+    depth: int
+    step: str | None
+    step_text: str
+    meaning: str
+    banked: int | None
+    """None where it is secret."""
+    values: tuple[Figure, ...]
+    check: CheckView | None
+    offer: Offer | None
+    """For the next step, with any training taken as confirmed. None if there is none to buy."""
+
+
+@dataclass(frozen=True)
+class Section:
+    ladder: Ladder
+    tracks: tuple[TrackView, ...]
+
+
+@dataclass(frozen=True)
+class TraitGroup:
+    group: Group
+    held: tuple[Trait, ...]
+    wearable: tuple[Trait, ...]
+
+
+@dataclass(frozen=True)
+class ChoiceView:
+    id: str
+    label: str
+    options: tuple[Part, ...]
+
+
+@dataclass(frozen=True)
+class AdjustmentView:
+    adjustment: Adjustment
+    text: str
+
+
+@dataclass(frozen=True)
+class SheetView:
+    holder: Holder
+    kind: str
+    summary: str
+    """The picks in a line, such as a class, its level and a people."""
+    balances: tuple[Balance, ...]
+    scores: tuple[Figure, ...]
+    values: tuple[Figure, ...]
+    sections: tuple[Section, ...]
+    groups: tuple[TraitGroup, ...]
+    choices: tuple[ChoiceView, ...]
+    adjustments: tuple[AdjustmentView, ...]
+    flags: tuple[str, ...]
+    notes: str
+    gm_notes: str
+    """Empty for a player."""
+
+    @property
+    def tracks(self) -> list[TrackView]:
+        return [track for section in self.sections for track in section.tracks]

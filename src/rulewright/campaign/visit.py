@@ -1,0 +1,226 @@
+"""Who is asking, what they may see and do, and the one way that an entry gets written."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+
+from rulewright.campaign.campaign import Campaign
+from rulewright.campaign.payloads import Payload, new_entry
+from rulewright.campaign.texts import clean_name, clean_reason
+from rulewright.errors import Refused, suggestion
+from rulewright.rules import Ruleset, fold
+from rulewright.sheet import Particular, Posting, Sheet, decide
+from rulewright.sheet.requests import MayRoll, Request
+from rulewright.store import Seat, Visibility
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+class Forbidden(Refused):
+    """This viewer may not do that."""
+
+
+class NotFound(Refused):
+    """It does not exist, or this viewer must not learn that it does."""
+
+
+@dataclass(frozen=True)
+class Holder:
+    id: str
+    name: str
+    kind: str
+    finished: bool
+    retired: bool
+    hidden: bool
+    seat: str
+
+
+@dataclass(frozen=True)
+class Receipt:
+    entry: int
+    holder: str = ""
+    remarks: tuple[str, ...] = ()
+    repeated: bool = False
+    """The same key was sent before, and nothing was written this time."""
+
+
+_ON_THE_ROSTER = (
+    Particular.NAME,
+    Particular.KIND,
+    Particular.FINISHED,
+    Particular.RETIRED,
+    Particular.HIDDEN,
+    Particular.SEAT,
+)
+
+
+@dataclass(frozen=True)
+class Visit:
+    """Without a seat, it is the GM. A write with a `key` happens once, however often it is sent."""
+
+    campaign: Campaign
+    seat: Seat | None = None
+    key: str | None = None
+
+    @property
+    def is_gm(self) -> bool:
+        return self.seat is None
+
+    @property
+    def actor(self) -> str:
+        return self.seat.id if self.seat else ""
+
+    @property
+    def rules(self) -> Ruleset:
+        return self.campaign.rules
+
+    @property
+    def stored_key(self) -> str | None:
+        """One seat's keys can never collide with another's."""
+        return f"{self.actor}:{clean_name(self.key, 'A key')}" if self.key else None
+
+    def must_be_gm(self) -> None:
+        if not self.is_gm:
+            raise Forbidden("Only the GM can do that.")
+
+    def everyone(self) -> dict[str, Holder]:
+        """Unfiltered: for this package's own decisions, never for a page."""
+        found = self.campaign.ledger.particulars(_ON_THE_ROSTER)
+        holders = [
+            Holder(
+                id=key,
+                name=facts.get(Particular.NAME, ""),
+                kind=facts.get(Particular.KIND, ""),
+                finished=Particular.FINISHED in facts,
+                retired=Particular.RETIRED in facts,
+                hidden=Particular.HIDDEN in facts,
+                seat=facts.get(Particular.SEAT, ""),
+            )
+            for key, facts in found.items()
+        ]
+        return {holder.id: holder for holder in sorted(holders, key=lambda each: fold(each.name))}
+
+    def owns(self, holder: Holder) -> bool:
+        return self.is_gm or (holder.seat == self.actor and not holder.hidden)
+
+    def holders(self) -> list[Holder]:
+        """Those whose sheets this viewer may open, by name."""
+        return [holder for holder in self.everyone().values() if self.owns(holder)]
+
+    def holder(self, key: str) -> Holder:
+        holder = self.everyone().get(key)
+        if holder is None or not self.owns(holder):
+            raise NotFound("There is no such character.")
+        return holder
+
+    def active_holder(self, key: str) -> Holder:
+        holder = self.holder(key)
+        if holder.retired:
+            raise Refused(f"{holder.name} is retired. The GM can bring them back.")
+        return holder
+
+    def find(self, name: str) -> Holder:
+        """By name, in any letter case."""
+        holders = self.holders()
+        found = [holder for holder in holders if fold(holder.name) == fold(name)]
+        if not found:
+            hint = suggestion(name, (holder.name for holder in holders))
+            raise NotFound(f"There is no character called {name[:100]}.{hint}")
+        if len(found) > 1:
+            raise Refused(f"Two characters are called {found[0].name}. Rename one in the web app.")
+        return found[0]
+
+    def sheet(self, holder: Holder, explaining: bool = False) -> Sheet:
+        """Unfiltered, like `everyone`."""
+        return Sheet(self.rules, self.campaign.ledger.holdings(holder.id), explaining)
+
+    def submit(
+        self,
+        request: Request,
+        why: str = "",
+        visibility: Visibility = Visibility.OWNERS,
+        answers: int | None = None,
+    ) -> Receipt:
+        """Decides a request under today's rules, and appends it with its postings."""
+        rules, postings = self.rules, {}
+        reasons: list[str] = []
+        remarks: list[str] = []
+        for holder in request.holders:
+            before = self.campaign.ledger.holdings(holder)
+            try:
+                decision = decide(rules, before, request, holder)
+            except Refused as refusal:
+                reasons += refusal.reasons
+                continue
+            postings[holder] = decision.after.since(before)
+            remarks += decision.remarks
+            if isinstance(request, MayRoll):
+                request = request.model_copy(update={"rolled": decision.rolled})
+        if reasons:
+            raise Refused(*reasons)
+        entry = self.append(request, request.holders, visibility, why, answers, postings, True)
+        return Receipt(entry, request.holders[0], tuple(remarks))
+
+    def append(
+        self,
+        payload: Payload,
+        subjects: Sequence[str],
+        visibility: Visibility,
+        why: str = "",
+        answers: int | None = None,
+        postings: Mapping[str, Sequence[Posting]] | None = None,
+        bears: bool = False,
+        rules: Ruleset | None = None,
+    ) -> int:
+        known = self.everyone()
+        # What the hidden do stays secret, even after they are revealed.
+        if subjects and all(key in known and known[key].hidden for key in subjects):
+            visibility = Visibility.GM
+        entry = new_entry(
+            payload,
+            rules=(rules or self.rules).hash,
+            visibility=visibility,
+            subjects=subjects,
+            postings=postings,
+            bears=bears,
+            actor=self.actor,
+            key=self.stored_key,
+            why=clean_reason(why),
+            answers=answers,
+        )
+        return self.campaign.ledger.append(entry)
+
+
+def writes(
+    use_case: Callable[Concatenate[Visit, Arguments], Receipt],
+) -> Callable[Concatenate[Visit, Arguments], Receipt]:
+    """Authorising, deciding and appending happen in one transaction, and once for each key."""
+
+    @wraps(use_case)
+    def run(visit: Visit, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Receipt:
+        campaign = visit.campaign
+        with campaign.database.writing():
+            seat = campaign.seats.get(visit.actor) if visit.seat else None
+            if visit.seat and (seat is None or seat.revoked):
+                raise Forbidden("The GM has taken this seat back.")
+            earlier = campaign.ledger.by_key(visit.stored_key) if visit.stored_key else None
+            if earlier:
+                return Receipt(earlier.id, next(iter(earlier.subjects), ""), repeated=True)
+            return use_case(visit, *args, **kwargs)
+
+    return run
+
+
+def reads(
+    use_case: Callable[Concatenate[Visit, Arguments], Result],
+) -> Callable[Concatenate[Visit, Arguments], Result]:
+    """The whole answer comes from one moment of the ledger."""
+
+    @wraps(use_case)
+    def run(visit: Visit, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        with visit.campaign.database.reading():
+            return use_case(visit, *args, **kwargs)
+
+    return run

@@ -1,0 +1,18 @@
+"""A campaign's one SQLite file. All the SQL is here."""
+
+from rulewright.store.database import Damaged, Database
+from rulewright.store.ledger import Entry, Ledger, NewEntry, Visibility
+from rulewright.store.seats import Seat, Seats
+from rulewright.store.shelf import RulesShelf
+
+__all__ = [
+    "Damaged",
+    "Database",
+    "Entry",
+    "Ledger",
+    "NewEntry",
+    "RulesShelf",
+    "Seat",
+    "Seats",
+    "Visibility",
+]

@@ -1,0 +1,222 @@
+"""Appending entries, and reading them and their sums back."""
+
+import heapq
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from rulewright.errors import Refused
+from rulewright.sheet import Account, Holdings, Particular, Posting
+from rulewright.store.database import Database
+
+LARGEST_AMOUNT = 10**15
+NEWEST = 2**62
+
+
+class Visibility(StrEnum):
+    TABLE = "table"
+    OWNERS = "owners"
+    GM = "gm"
+
+
+@dataclass(frozen=True, kw_only=True)
+class _Facts:
+    at: str
+    actor: str
+    """A seat's id, or nothing for the GM."""
+    kind: str
+    version: int
+    payload: str
+    rules: str
+    visibility: Visibility
+    key: str | None = None
+    why: str = ""
+    answers: int | None = None
+    subjects: tuple[str, ...] = ()
+    bears: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class NewEntry(_Facts):
+    postings: Mapping[str, Sequence[Posting]] = field(default_factory=dict)
+    reverses: Sequence[int] = ()
+    revises: Sequence[int] = ()
+    waits: bool = False
+    """Each subject owes it an answer."""
+
+
+@dataclass(frozen=True, kw_only=True)
+class Entry(_Facts):
+    id: int
+    undone: bool
+
+
+def _marks(values: Collection[object]) -> str:
+    return ", ".join("?" * len(values))
+
+
+class Ledger:
+    def __init__(self, database: Database) -> None:
+        self._rows = database.rows
+        self._one = database.one
+
+    def append(self, new: NewEntry) -> int:
+        head = (new.at, new.actor, new.kind, new.version, new.payload, new.rules)
+        row = (*head, new.visibility.value, new.key, new.why, new.answers)
+        self._rows(f"INSERT INTO entries VALUES (NULL, {_marks(row)})", row)
+        entry: int = self._one("SELECT last_insert_rowid()")
+        for place, subject in enumerate(new.subjects):
+            self._rows(
+                "INSERT INTO subjects VALUES (?, ?, ?, ?)", (entry, place, subject, new.bears)
+            )
+            self._rows(
+                "DELETE FROM waiting WHERE entry = ? AND subject = ?", (new.answers, subject)
+            )
+            if new.waits:
+                self._rows("INSERT INTO waiting VALUES (?, ?)", (entry, subject))
+        lines = [(holder, each) for holder, postings in new.postings.items() for each in postings]
+        for place, (holder, posting) in enumerate(lines):
+            self._post(entry, place, holder, posting)
+        for relation, targets in (("reverses", new.reverses), ("revises", new.revises)):
+            for target in targets:
+                self._rows("INSERT INTO links VALUES (?, ?, ?)", (target, relation, entry))
+        self._settle_undone(new.reverses)
+        return entry
+
+    def position(self) -> int:
+        """The newest entry's id. It only ever grows."""
+        return self._one("SELECT max(id) FROM entries") or 0
+
+    def position_of(self, subject: str, bearing: bool = True) -> int:
+        """The newest entry about a subject or, by default, the newest that bears on its sheet."""
+        sql = f"SELECT max(entry) FROM subjects WHERE subject = ?{' AND bears' * bearing}"
+        return self._one(sql, (subject,)) or 0
+
+    def first_about(self, subject: str) -> Entry | None:
+        return self.get(self._one("SELECT min(entry) FROM subjects WHERE subject = ?", (subject,)))
+
+    def get(self, entry: int | None) -> Entry | None:
+        if entry is None or not 0 < entry < NEWEST:
+            return None
+        return next(iter(self._select("WHERE id = ?", (entry,))), None)
+
+    def by_key(self, key: str) -> Entry | None:
+        return next(iter(self._select("WHERE key = ?", (key,))), None)
+
+    def latest_standing(self, kind: str) -> Entry | None:
+        where = "WHERE kind = ? AND id NOT IN undone ORDER BY id DESC LIMIT 1"
+        return next(iter(self._select(where, (kind,))), None)
+
+    def of_kind(self, kind: str) -> list[Entry]:
+        return self._select("WHERE kind = ? ORDER BY id", (kind,))
+
+    def page(self, before: int = NEWEST, most: int = 50, subject: str = "") -> list[Entry]:
+        """Newest first."""
+        before = min(before, NEWEST)
+        if not subject:
+            return self._select("WHERE id < ? ORDER BY id DESC LIMIT ?", (before, most))
+        chosen = (
+            "SELECT entry FROM subjects WHERE subject = ? AND entry < ? ORDER BY 1 DESC LIMIT ?"
+        )
+        return self._select(f"WHERE id IN ({chosen}) ORDER BY id DESC", (subject, before, most))
+
+    def bearing_on(self, subjects: Collection[str], start: int) -> list[Entry]:
+        """Oldest first, from `start` on."""
+        chosen = (
+            "SELECT entry FROM subjects INDEXED BY subjects_bearing"
+            f" WHERE bears AND subject IN ({_marks(subjects)}) AND entry >= ?"
+        )
+        return self._select(f"WHERE id IN ({chosen}) ORDER BY id", (*subjects, start))
+
+    def linked_to(self, target: int, relation: str) -> Entry | None:
+        """The newest standing entry that "reverses" or "revises" this one."""
+        chosen = "SELECT entry FROM links WHERE target = ? AND relation = ?"
+        where = f"WHERE id IN ({chosen}) AND id NOT IN undone ORDER BY id DESC LIMIT 1"
+        return next(iter(self._select(where, (target, relation))), None)
+
+    def waiting(self) -> list[tuple[int, str]]:
+        """Each entry that stands and is owed an answer, with the subject that owes it."""
+        rows = self._rows("SELECT entry, subject FROM waiting WHERE entry NOT IN undone")
+        return [(entry, subject) for entry, subject in rows]
+
+    def postings(self, entry: int) -> dict[str, list[Posting]]:
+        sql = "SELECT holder, account, item, amount, detail, source FROM postings WHERE entry = ?"
+        by_holder: dict[str, list[Posting]] = {}
+        for holder, account, *rest in self._rows(f"{sql} ORDER BY place", (entry,)):
+            by_holder.setdefault(holder, []).append(Posting(Account(account), *rest))
+        return by_holder
+
+    def holdings(self, holder: str) -> Holdings:
+        sql = "SELECT account, item, amount, detail, source FROM holdings WHERE holder = ?"
+        rows = self._rows(f"{sql} ORDER BY rowid", (holder,))
+        return Holdings(Posting(Account(account), *rest) for account, *rest in rows)
+
+    def particulars(self, wanted: Collection[Particular]) -> dict[str, dict[Particular, str]]:
+        """These particulars of every holder."""
+        rows = self._rows(
+            "SELECT holder, item, detail FROM holdings"
+            f" WHERE account = ? AND item IN ({_marks(wanted)})",
+            (Account.PARTICULAR.value, *(each.value for each in wanted)),
+        )
+        found: dict[str, dict[Particular, str]] = {}
+        for holder, item, text in rows:
+            found.setdefault(holder, {})[Particular(item)] = text
+        return found
+
+    def _post(self, entry: int, place: int, holder: str, posting: Posting) -> None:
+        account, item, amount, detail, source = posting
+        key = (holder, account.value, item, detail, source)
+        same = "holder = ? AND account = ? AND item = ? AND detail = ? AND source = ?"
+        before = self._one(f"SELECT amount FROM holdings WHERE {same}", key) or 0
+        if max(abs(amount), abs(before + amount)) > LARGEST_AMOUNT:
+            raise Refused(f"That takes a number past the limit of {LARGEST_AMOUNT:,}.")
+        line = (holder, account.value, item, amount, detail, source)
+        self._rows(f"INSERT INTO postings VALUES (?, ?, {_marks(line)})", (entry, place, *line))
+        if not before:
+            self._rows(f"INSERT INTO holdings VALUES ({_marks(line)})", line)
+        elif before + amount:
+            self._rows(f"UPDATE holdings SET amount = ? WHERE {same}", (before + amount, *key))
+        else:
+            self._rows(f"DELETE FROM holdings WHERE {same}", key)
+
+    def _settle_undone(self, entries: Sequence[int]) -> None:
+        """Undoing an undo brings back what it reversed, and so on down. Newest first."""
+        heap = [-entry for entry in entries]
+        heapq.heapify(heap)
+        while heap:
+            entry = -heapq.heappop(heap)
+            is_undone = self.linked_to(entry, "reverses") is not None
+            if is_undone == bool(self._one("SELECT 1 FROM undone WHERE entry = ?", (entry,))):
+                continue
+            mark = "INSERT INTO undone VALUES (?)", "DELETE FROM undone WHERE entry = ?"
+            self._rows(mark[0] if is_undone else mark[1], (entry,))
+            targets = "SELECT target FROM links WHERE entry = ? AND relation = 'reverses'"
+            for (target,) in self._rows(targets, (entry,)):
+                heapq.heappush(heap, -target)
+
+    def _select(self, where: str, values: Sequence[object]) -> list[Entry]:
+        entries = []
+        for row in self._rows(f"SELECT *, id IN undone FROM entries {where}", values):
+            entry, at, actor, kind, version, payload, rules, seen, key, why, answers, undone = row
+            subjects = self._rows(
+                "SELECT subject, bears FROM subjects WHERE entry = ? ORDER BY place", (entry,)
+            )
+            entries.append(
+                Entry(
+                    id=entry,
+                    at=at,
+                    actor=actor,
+                    kind=kind,
+                    version=version,
+                    payload=payload,
+                    rules=rules,
+                    visibility=Visibility(seen),
+                    key=key,
+                    why=why,
+                    answers=answers,
+                    subjects=tuple(subject for subject, _ in subjects),
+                    bears=any(bears for _, bears in subjects),
+                    undone=bool(undone),
+                )
+            )
+        return entries

@@ -1,0 +1,55 @@
+"""Players' seats, and the hashes of the tokens that lead to them."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from rulewright.store.database import Database
+
+Purpose = Literal["link", "cookie"]
+
+
+@dataclass(frozen=True)
+class Seat:
+    id: str
+    name: str
+    revoked: bool = False
+    devices: int = 0
+
+
+class Seats:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[Seat]:
+        rows = self._database.rows(
+            "SELECT id, name, revoked,"
+            " (SELECT count(*) FROM tokens WHERE seat = id AND purpose = 'cookie')"
+            " FROM seats ORDER BY rowid"
+        )
+        return [Seat(key, name, bool(revoked), devices) for key, name, revoked, devices in rows]
+
+    def get(self, key: str) -> Seat | None:
+        return next((seat for seat in self.all() if seat.id == key), None)
+
+    def save(self, seat: Seat) -> None:
+        self._database.rows(
+            "INSERT INTO seats VALUES (?, ?, ?)"
+            " ON CONFLICT (id) DO UPDATE SET name = excluded.name, revoked = excluded.revoked",
+            (seat.id, seat.name, seat.revoked),
+        )
+        if seat.revoked:
+            self._database.rows("DELETE FROM tokens WHERE seat = ?", (seat.id,))
+
+    def add_token(self, token_hash: str, seat: str, purpose: Purpose, now: str) -> None:
+        row = (token_hash, seat, purpose, now)
+        self._database.rows("INSERT INTO tokens VALUES (?, ?, ?, ?)", row)
+
+    def drop_links_before(self, moment: str) -> None:
+        self._database.rows("DELETE FROM tokens WHERE purpose = 'link' AND made < ?", (moment,))
+
+    def by_token(self, token_hash: str, purpose: Purpose, made_after: str = "") -> Seat | None:
+        key = self._database.one(
+            "SELECT seat FROM tokens WHERE hash = ? AND purpose = ? AND made > ?",
+            (token_hash, purpose, made_after),
+        )
+        return self.get(key) if key else None
