@@ -69,10 +69,9 @@ class Attempt:
 
     def roll(self, holder: str, rng: Random, real: Sequence[int] = ()) -> CheckResult:
         """`real` is what real dice showed: their total, or each die's face."""
-        if len(real) == 1 and not self.check.counts:
-            if not dice.possible(self.dice, real[0]):
-                raise Refused(f"{self.dice} cannot show {real[0]}.")
-            return self._result(holder, Throw(dice=str(self.dice), total=real[0], real=True), ())
+        if len(real) == 1 and not self._is_one_counted_die():
+            throw = Throw(dice=str(self.dice), total=real[0], real=True)
+            return self._result(holder, throw, self._counts_behind(real[0]))
         thrown = dice.from_faces(self.dice, real) if real else dice.roll(self.dice, rng)
         tallies = tuple(thrown.count(faces) for faces in self.counted_faces)
         return self._result(holder, Throw.of(self.dice, thrown, real=bool(real)), tallies)
@@ -94,6 +93,23 @@ class Attempt:
             raise Refused(f"The rules give {check.name} no outcome for a total of {total}.")
         contest = (sheet.whole(check.contest, local) or 0) if check.contest else total
         return total, outcome, contest
+
+    def _is_one_counted_die(self) -> bool:
+        """Where faces matter and there is one die, a lone number is its face."""
+        return bool(self.check.counts) and isinstance(self.dice, dice.Pool) and self.dice.count == 1
+
+    def _counts_behind(self, total: int) -> tuple[int, ...]:
+        """Counts of faces to go with a bare total, provided that any would give the same result."""
+        if not dice.possible(self.dice, total):
+            raise Refused(f"{self.dice} cannot show {total}.")
+        if not self.check.counts:
+            return ()
+        falls = dice.joint_odds(self.dice, self.counted_faces)
+        candidates = [counts for roll, counts in falls if roll == total]
+        results = (self.judge(total, counts) for counts in candidates)
+        if len({(net, outcome.id, contest) for net, outcome, contest in results}) != 1:
+            raise Refused(f"A total of {total} does not settle this check. Give each die's face.")
+        return candidates[0]
 
     def _result(self, holder: str, throw: Throw, counts: Sequence[int]) -> CheckResult:
         total, outcome, contest = self.judge(throw.total, counts)

@@ -1,5 +1,7 @@
 """The choices that wait on a sheet, and which of their options can still be taken."""
 
+from collections import Counter
+
 from rulewright.rules import Catalog, Part, Ruleset, Score, Track, Trait
 from rulewright.sheet.gains import room_for
 from rulewright.sheet.holdings import Account
@@ -26,6 +28,21 @@ def legal_options(sheet: Sheet, choice: Choice) -> list[Part]:
     catalog = catalog_for(sheet.rules, choice)
     known = [catalog[option] for option in choice.options if option in catalog]
     return [option for option in known if not why_not(sheet, choice, option)]
+
+
+def surplus_gains(sheet: Sheet) -> dict[str, int]:
+    """By source, how much of the gains that wait will fit no score, however they are chosen."""
+    waiting: Counter[tuple[str, tuple[str, ...]]] = Counter()
+    for choice in open_choices(sheet):
+        if choice.gives == "score" and choice.amount > 0:
+            waiting[choice.source, choice.options] += choice.amount
+    surplus: Counter[str] = Counter()
+    for (source, options), amount in waiting.items():
+        scores = sheet.rules.scores.in_order(options)
+        room = sum(room_for(sheet, score, amount, source).amount for score in scores)
+        if room < amount:
+            surplus[source] += amount - room
+    return surplus
 
 
 def why_not(sheet: Sheet, choice: Choice, option: Part) -> tuple[str, ...]:

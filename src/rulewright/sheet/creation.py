@@ -6,6 +6,7 @@ from rulewright.errors import Refused
 from rulewright.formula import Fact
 from rulewright.rules import Currency, Group, Ladder, Ruleset
 from rulewright.sheet.change import Change
+from rulewright.sheet.gains import past_limits
 from rulewright.sheet.grants import give, give_for_step, give_for_trait
 from rulewright.sheet.holdings import YES, Account, Particular
 from rulewright.sheet.requests import Create
@@ -33,6 +34,8 @@ def create(change: Change, request: Create) -> None:
                 change.post(Account.STEP, key, detail=next(iter(rules.ladders[family].steps)))
             else:
                 change.post(Account.TRAIT, key, source=CREATION)
+    if reasons := past_limits(change.sheet):
+        raise Refused(*reasons)
     tracks, traits = change.sheet.tracks, change.sheet.traits
     for track in tracks:
         give_for_step(change, track, next(iter(rules.steps_of(track).values())))

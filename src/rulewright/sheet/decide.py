@@ -8,8 +8,8 @@ from rulewright.sheet import requests
 from rulewright.sheet.change import Change
 from rulewright.sheet.choices import catalog_for, open_choices, why_not
 from rulewright.sheet.creation import create, finish
-from rulewright.sheet.gains import room_for
-from rulewright.sheet.grants import free_the_bank, raise_to, settle, take, take_trait
+from rulewright.sheet.gains import nature_named, room_for
+from rulewright.sheet.grants import free_the_bank, not_on_offer, raise_to, settle, take, take_trait
 from rulewright.sheet.holdings import Account, Holdings
 from rulewright.sheet.purchase import purchase
 from rulewright.sheet.wording import GM, money, signed, track_at
@@ -46,6 +46,8 @@ def decide(
     elif not (again and len(request.holders) > 1):
         raise Refused("Its character would not exist.")
     settle(change)
+    if not again and (reasons := not_on_offer(change)):
+        raise Refused(*reasons)
     if change.real_dice and not again:
         raise Refused(f"{len(change.real_dice)} more dice were typed than are needed.")
     return Decision(change.holdings, tuple(change.remarks), change.rolled)
@@ -166,10 +168,11 @@ class _Clerk:
     def change_score(self, request: requests.ChangeScore) -> None:
         score = self.change.rules.scores.need(request.score)
         self.must_suit(score.name, score.kind)
-        room = room_for(self.change.sheet, score, request.amount, GM, request.nature)
+        nature = nature_named(self.change.rules, request.nature)
+        room = room_for(self.change.sheet, score, request.amount, GM, nature)
         if room.amount != request.amount:
             raise Refused(f"{score.name} cannot take {signed(request.amount)}.", *room.reasons)
-        self.change.post(Account.GAIN, score.id, request.amount, request.nature, GM)
+        self.change.post(Account.GAIN, score.id, request.amount, nature, GM)
 
     def adjust(self, request: requests.Adjust | requests.Lift) -> None:
         change, new = self.change, request.adjustment

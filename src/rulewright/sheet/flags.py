@@ -6,7 +6,7 @@ from rulewright.errors import Refused
 from rulewright.formula import NEVER
 from rulewright.rules import Track
 from rulewright.sheet.creation import missing_picks
-from rulewright.sheet.gains import counted
+from rulewright.sheet.gains import past_limits
 from rulewright.sheet.gates import gates_on, shut
 from rulewright.sheet.holdings import BOUGHT, Account
 from rulewright.sheet.prices import price_of
@@ -18,7 +18,7 @@ def flags(sheet: Sheet, secrets: bool = True) -> list[str]:
     """Without `secrets`, nothing is said of a secret currency."""
     found = [*missing_picks(sheet), *_debts(sheet, secrets), *_orphans(sheet, secrets)]
     try:
-        found += _past_limits(sheet)
+        found += past_limits(sheet)
         for track in sheet.tracks:
             found += _past_gates(sheet, track)
     except Refused as fault:
@@ -50,16 +50,6 @@ def _orphans(sheet: Sheet, secrets: bool) -> Iterator[str]:
     for key in holdings.items(Account.BALANCE):
         if secrets and key not in rules.currencies:
             yield f"{sheet.balance(key):,} {key} {gone}"
-
-
-def _past_limits(sheet: Sheet) -> Iterator[str]:
-    for score in sheet.rules.scores.in_order(sheet.holdings.items(Account.GAIN)):
-        for limit in sheet.rules.limits.values():
-            if limit.counts == "one source" or not sheet.holds(limit.when):
-                continue
-            most = sheet.whole(limit.most)
-            if most is not None and counted(sheet, score, limit) > most:
-                yield f"{score.name} is past a limit. {limit.text}".strip()
 
 
 def _past_gates(sheet: Sheet, track: Track) -> Iterator[str]:

@@ -7,7 +7,7 @@ from rulewright.errors import Refused
 from rulewright.formula import as_number
 from rulewright.rules import Grant, Part, Score, Step, Track, Trait
 from rulewright.sheet.change import Change
-from rulewright.sheet.choices import catalog_for, legal_options, open_choices
+from rulewright.sheet.choices import catalog_for, legal_options, open_choices, surplus_gains
 from rulewright.sheet.gains import room_for
 from rulewright.sheet.holdings import Account
 from rulewright.sheet.prices import price_of
@@ -74,6 +74,25 @@ def settle(change: Change) -> None:
         if choice.gives == "score" and not legal_options(change.sheet, choice):
             change.clear(Account.CHOICE, choice.id)
             change.remarks.append(f"A gain is lost, since no score can take it: {choice.label}.")
+    if change.offered:
+        for source, amount in surplus_gains(change.sheet).items():
+            change.remarks.append(
+                f"Of the gains to choose from {source_name(change.rules, source)}, "
+                f"{signed(amount)} will be lost: the scores have no room for it."
+            )
+
+
+def not_on_offer(change: Change) -> list[str]:
+    """A reason for each answer, given ahead, that none of the request's choices offered."""
+    rules, offered = change.rules, change.offered
+
+    def name(key: str) -> str:
+        part = rules.scores.get(key) or rules.tracks.get(key) or rules.traits.get(key)
+        return part.name if part else key
+
+    options = listed(map(name, dict.fromkeys(offered)), "or")
+    strays = [each for each in change.preferences if offered and each not in offered]
+    return [f"{name(stray)} is not on offer. Choose {options}." for stray in strays]
 
 
 def climb_on_bank(change: Change, track: Track) -> None:

@@ -8,12 +8,12 @@ from rulewright.rules import Currency, Step, Track
 from rulewright.sheet.change import Change
 from rulewright.sheet.creation import missing_picks
 from rulewright.sheet.gates import gates_on, shut
-from rulewright.sheet.grants import free_the_bank, reach, settle
+from rulewright.sheet.grants import free_the_bank, not_on_offer, reach, settle
 from rulewright.sheet.holdings import BOUGHT, Account, Holdings
 from rulewright.sheet.prices import currency_for, price_of, why_never
 from rulewright.sheet.requests import Buy
 from rulewright.sheet.sheet import Sheet
-from rulewright.sheet.wording import listed, money, track_at
+from rulewright.sheet.wording import money, track_at
 
 
 @dataclass(frozen=True)
@@ -99,7 +99,7 @@ class _Till:
             self._climb()
             free_the_bank(change, track)
             settle(change)
-            self._check_preferences()
+            self.barriers += not_on_offer(change)
         else:
             self.cost = None
         total = "no price"
@@ -204,15 +204,3 @@ class _Till:
             return ""
         name = self.change.sheet.name
         return f"Costs {money(self.cost, self.currency)}, and {name} has {purse:,}."
-
-    def _check_preferences(self) -> None:
-        offered, rules = self.change.offered, self.rules
-
-        def name(key: str) -> str:
-            part = rules.scores.get(key) or rules.tracks.get(key) or rules.traits.get(key)
-            return part.name if part else key
-
-        for preference in self.request.choose:
-            if offered and preference not in offered:
-                options = listed(map(name, dict.fromkeys(offered)), "or")
-                self.barriers.append(f"{name(preference)} is not on offer. Choose {options}.")
