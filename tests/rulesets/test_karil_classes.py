@@ -1,0 +1,160 @@
+"""Karil's levels, scores and weapon mastery. The expected figures are typed."""
+
+import pytest
+
+from rulewright.formula import parse_roll
+from tests.rulesets.table import Character, refusal
+
+GRADES = ["Basic", "Skilled", "Expert", "Master", "Grandmaster"]
+ADJUSTMENTS = [-3, -3, -2, -2, -1, -1, -1, 0, 0, 0, 0, 1, 1, 1, 2, 2, 3, 3]
+
+
+def by_level(name, formula):
+    ana = Character("karil", f"class={name}")
+    return [ana[formula]] + [ana.grant(name, level)[formula] for level in range(2, 21)]
+
+
+@pytest.mark.parametrize(
+    ("name", "early", "later"),
+    [
+        ("Fighter", [2000, 2000, 4000, 8000, 16_000, 32_000, 64_000, 125_000], 250_000),
+        ("Cleric", [1500, 1500, 3000, 6000, 12_000, 24_000, 48_000, 100_000], 225_000),
+        ("Mage", [2500, 2500, 5000, 10_000, 20_000, 40_000, 80_000, 150_000], 375_000),
+    ],
+)
+def test_level_prices(name, early, later):
+    ana = Character("karil", f"class={name}").finish().award(5_000_000, "xp")
+    assert ana.step(name) == "1"
+    assert [ana.buy(name) for _ in range(19)] == early + [later] * 11
+    assert "already has" in refusal(ana.buy, name)
+
+
+def test_a_level_needs_training_and_a_finished_character():
+    ana = Character("karil", "class=Mage").award(2500, "xp")
+    assert "creation" in refusal(ana.buy, "Mage")
+    assert "training" in refusal(ana.finish().buy, "Mage", confirmed=False)
+    assert ana.buy("Mage") == 2500
+
+
+def test_several_classes_share_a_purse_and_level_separately():
+    ana = Character("karil", "class=Mage class=Fighter").finish().award(9000, "xp")
+    ana.buy("Mage", 3, dice=(4, 4))
+    assert (ana.step("Mage"), ana.step("Fighter"), ana["xp"]) == ("3", "1", 5250)
+    assert (ana["thac0"], ana["hit_points"]) == (20, 12)
+    ana.buy("Fighter", dice=(7,))
+    assert (ana["thac0"], ana["hit_points"]) == (19, 17)
+    assert "never" in refusal(ana.buy, "Cleric")
+
+
+def test_thac0():
+    def in_threes(*figures):
+        return [figure for figure in figures for _ in range(3)][:20]
+
+    assert by_level("Fighter", "thac0") == list(range(20, 0, -1))
+    assert by_level("Cleric", "thac0") == in_threes(20, 18, 16, 14, 12, 10, 8)
+    assert by_level("Mage", "thac0") == in_threes(20, 19, 18, 17, 16, 15, 14)
+
+
+@pytest.mark.parametrize(("name", "die"), [("Fighter", 10), ("Cleric", 8), ("Mage", 4)])
+def test_hit_points(name, die):
+    ana = Character("karil", f"class={name} con=18")
+    assert ana["hit_points"] == die
+    assert "cannot show" in refusal(ana.grant, name, 2, dice=(die + 1,))
+    assert ana.grant(name, 3, dice=(1, die))["hit_points"] == 2 * die + 1
+
+
+def test_scores_are_four_dice_less_the_lowest():
+    scores = Character("karil").rules.scores
+    assert list(scores) == ["str", "dex", "con", "int", "wis", "cha"]
+    assert {parse_roll(score.roll) for score in scores.values()} == {parse_roll("4d6dl1")}
+
+
+@pytest.mark.parametrize(("score", "by"), list(enumerate(ADJUSTMENTS, 2)))
+def test_strength_and_dexterity(score, by):
+    values = "[melee_damage, to_hit, initiative, ac]"
+    assert Character("karil", f"class=Mage str={score}")[values] == (by, 0, 0, 10)
+    assert Character("karil", f"class=Mage dex={score}")[values] == (0, by, -by, 10 - by)
+
+
+def test_armour():
+    ana = Character("karil", "class=Fighter")
+    kinds = ["Leather", "Studded", "Brigandine", "Hide", "Chain", "Banded", "Plate"]
+    assert [ana.wear(f"{kind} armour")["ac"] for kind in kinds] == [8, 7, 6, 6, 5, 4, 3]
+
+
+@pytest.mark.parametrize(
+    ("name", "start", "levels"),
+    [
+        ("Fighter", 5, [3, 5, 7, 9, 11, 13, 15, 17, 19]),
+        ("Cleric", 3, [3, 6, 9, 12, 15, 18]),
+        ("Mage", 2, [4, 8, 12, 16, 20]),
+    ],
+)
+def test_slots(name, start, levels):
+    expected = [start + sum(level >= each for each in levels) for level in range(1, 21)]
+    assert by_level(name, "slots") == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "prices"),
+    [("Fighter", [1, 1, 2, 3, 2]), ("Cleric", [1, 1, 3, 2]), ("Mage", [1, 3, 1])],
+)
+def test_mastery_prices(name, prices):
+    ana = Character("karil", f"class={name}").grant(name, 20).award(9, "slots")
+    assert [ana.buy("Foil") for _ in prices] == prices
+    assert not ana.quote("Foil").allowed
+
+
+@pytest.mark.parametrize(("grade", "level"), [("Master", 7), ("Grandmaster", 11)])
+def test_mastery_waits_for_a_level(grade, level):
+    ana = Character("karil", "class=Fighter").award(9, "slots").grant("Fighter", level - 1)
+    assert f"level {level}" in refusal(ana.buy, "Foil", grade)
+    assert ana.grant("Fighter", level).quote("Foil", grade).allowed
+
+
+def test_several_classes_use_one_row_and_its_level():
+    ana = Character("karil", "class=Mage class=Cleric").grant("Mage", 12)
+    assert (ana["slots"], ana.quote("Foil", "Skilled").cost) == (3, 2)
+    assert "Cleric level 7" in refusal(ana.award(9, "slots").buy, "Foil", "Master")
+
+
+@pytest.mark.parametrize(
+    ("weapon", "damage", "speed", "parry"),
+    [
+        ("Foil", "1d6 1d8+1 3d4 2d8+1 2d10+1", 3, -1),
+        ("Rapier", "1d4+2 2d4+2 3d4+2 4d4+2 5d4+2", 4, -2),
+        ("Sabre", "2d4 2d6+1 2d10 4d6 4d8", 5, -3),
+        ("Main Gauche", "1d4 1d6 1d8 1d10 1d12", 2, 0),
+        ("Stiletto", "1d3 1d4 1d6 1d8 1d10", 1, -2),
+        ("Blackjack", "1d2 1d3 1d4 1d6 1d8", 2, None),
+        ("Pistol", "2d6! 2d6!+1 2d6!+2 3d6! 3d6!+1", 3, None),
+        ("Fangs", "1d4 1d6 1d8 1d10 1d12", 0, None),
+    ],
+)
+def test_weapons(weapon, damage, speed, parry):
+    ana = Character("karil", "class=Fighter")
+    plain = damage.split()[0].replace("!", "")
+    assert ana.value(weapon, "damage") == parse_roll(f"({plain})/2")
+    untrained = [ana.value(weapon, name) for name in ("to_hit", "speed", "parry", "knockout_save")]
+    assert untrained == [-2, speed, None, None]
+    for place, (grade, dice) in enumerate(zip(GRADES, damage.split(), strict=True)):
+        ana.grant(weapon, grade)
+        assert ana.value(weapon, "damage") == parse_roll(dice)
+        assert ana.value(weapon, "speed") == speed - [0, 0, 1, 1, 2][place]
+        assert ana.value(weapon, "parry") == (None if parry is None else parry + place)
+        assert ana.value(weapon, "knockout_save") == (-place if weapon == "Blackjack" else None)
+        assert not ana.value(weapon, "to_hit")
+
+
+def test_only_a_slith_has_fangs():
+    assert "Slith" in refusal(Character("karil", "class=Mage race=Man").buy, "Fangs")
+    assert Character("karil", "class=Mage race=Slith").buy("Fangs") == 1
+
+
+@pytest.mark.parametrize(
+    "style", ["Fast Draw", "Two-Weapon Style", "Single-Weapon Style", "Ambidexterity"]
+)
+def test_a_style_is_one_slot(style):
+    ana = Character("karil", "class=Mage")
+    assert (ana.buy(style), ana["slots"]) == (1, 1)
+    assert "already has" in refusal(ana.buy, style)
