@@ -19,6 +19,12 @@ from rulewright.store import Entry
 Way = Literal["refuse", "cascade", "carry"]
 
 
+class HasDependants(Refused):
+    def __init__(self, *reasons: str, can_carry: bool) -> None:
+        super().__init__(*reasons)
+        self.can_carry = can_carry
+
+
 @dataclass(frozen=True)
 class Dependant:
     entry: int
@@ -175,10 +181,10 @@ def _settle(visit: Visit, target: Entry, mend: Mend, way: Way, why: str) -> Rece
     worked = _work(visit, target, mend, carry=way == "carry")
     outlook = _outlook(visit, worked)
     if outlook.reversed and way == "refuse":
-        raise Refused(
+        raise HasDependants(
             f"Later entries depend on entry {target.id}:",
             *map(str, outlook.reversed),
-            "Reverse them too, or keep them and carry the debt.",
+            can_carry=bool(work_out(visit.campaign, mend, target.subjects, True).aftermath.carried),
         )
     remarks = [f"Also reversed: {each}" for each in outlook.reversed]
     remarks += [f"Kept: {each}" for each in outlook.carried]

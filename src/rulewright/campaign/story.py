@@ -33,6 +33,7 @@ class Told:
     details: tuple[str, ...] = ()
     rolls: tuple[RollView, ...] = ()
     throw: Throw | None = None
+    winner: str = ""
 
 
 @dataclass(frozen=True)
@@ -46,6 +47,8 @@ class LogLine:
     rolls: tuple[RollView, ...]
     throw: Throw | None
     """The dice of a free roll."""
+    winner: str
+    """The name of a contest's winner."""
     why: str
     holders: tuple[str, ...]
     """The subjects whose sheets this viewer may open."""
@@ -104,6 +107,7 @@ class Storyteller:
             details=told.details,
             rolls=told.rolls,
             throw=told.throw,
+            winner=told.winner,
             why=entry.why,
             holders=tuple(key for key in entry.subjects if self._owns(key)),
             secret=entry.visibility is Visibility.GM,
@@ -252,7 +256,8 @@ class Storyteller:
         rolls = (self._roll(side) for side in sides if self._knows(side.holder))
         # In a contest only the comparison counts, so neither side has an outcome of its own.
         rolls_only = tuple(replace(roll, outcome="") for roll in rolls)
-        return Told(text if first != SOMEONE else f"S{text[1:]}", rolls=rolls_only)
+        winner = {"actor": first, "opponent": second}.get(contest.winner, "")
+        return Told(text if first != SOMEONE else f"S{text[1:]}", rolls=rolls_only, winner=winner)
 
     def _dismissal(self, entry: Entry, name: str) -> Told | None:
         asked = self.ledger.get(entry.answers)

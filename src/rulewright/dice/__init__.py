@@ -1,6 +1,7 @@
 """Dice expressions: rolling them, and their exact odds."""
 
 from rulewright.dice.chances import Odds, joint_odds, odds
+from rulewright.dice.percent import percent
 from rulewright.dice.pool import Faces, Keep, Pool, Reroll
 from rulewright.dice.reach import possible
 from rulewright.dice.rolling import Die, Roll, from_faces, roll
@@ -21,6 +22,7 @@ __all__ = [
     "from_faces",
     "joint_odds",
     "odds",
+    "percent",
     "possible",
     "roll",
 ]

@@ -1,0 +1,56 @@
+"""The list of verbs. Each is imported only when it is used, so that every command starts fast."""
+
+from importlib import import_module
+from pathlib import Path
+
+import click
+
+from rulewright.cli.verb import CAMPAIGN_OPTION, JSON_OPTION
+from rulewright.errors import suggestion
+
+# Each verb's module in this package, in the order of the help page.
+VERBS = {
+    **dict.fromkeys(["serve"], "serving"),
+    **dict.fromkeys(["new", "campaigns"], "campaigns"),
+    **dict.fromkeys(["create", "change", "finish", "rename", "retire", "copy"], "characters"),
+    **dict.fromkeys(["party", "sheet"], "sheets"),
+    **dict.fromkeys(["shop", "quote", "buy", "choose", "wear"], "spending"),
+    **dict.fromkeys(["award", "grant", "trait", "score", "adjust", "lift", "specialise"], "gm"),
+    **dict.fromkeys(["log", "undo", "correct"], "history"),
+    **dict.fromkeys(["odds", "check", "contest"], "checks"),
+    **dict.fromkeys(["roll"], "dice"),
+    **dict.fromkeys(["rules"], "rules"),
+}
+
+
+class Verbs(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(VERBS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in VERBS:
+            ctx.fail(f"There is no command called {cmd_name}.{suggestion(cmd_name, VERBS)}")
+        command: click.Command = getattr(
+            import_module(f"rulewright.cli.{VERBS[cmd_name]}"), cmd_name
+        )
+        return command
+
+
+@click.group(
+    cls=Verbs,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="rulewright")
+@CAMPAIGN_OPTION
+@JSON_OPTION
+@click.pass_context
+def rulewright(context: click.Context, campaign: Path | None, as_json: bool) -> None:
+    """Character sheets and exact odds for tabletop rules that you write yourself.
+
+    With no command, it starts the web app.
+    """
+    if context.invoked_subcommand is None:
+        from rulewright.cli.serving import serve
+
+        context.invoke(serve)

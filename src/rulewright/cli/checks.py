@@ -1,0 +1,112 @@
+"""Checks and contests, and their odds."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from rulewright.campaign import rolls, sheets, story
+from rulewright.campaign.texts import read_dice
+from rulewright.cli.replies import working_data, written
+from rulewright.cli.verb import NUMBER, WHY_OPTION, Desk, Reply, verb
+from rulewright.dice import percent
+
+if TYPE_CHECKING:
+    from rulewright.cli.screen import Screen
+
+MOD_OPTION = click.option("--mod", type=NUMBER, default=0, help="A modifier for the situation.")
+TARGET_OPTION = click.option("--target", type=NUMBER, help="The number to reach, if not the usual.")
+SECRET_OPTION = click.option("--secret", is_flag=True, help="Keep it from the players.")
+
+
+@verb
+@click.argument("name")
+@click.argument("track")
+@MOD_OPTION
+@TARGET_OPTION
+def odds(desk: Desk, name: str, track: str, mod: int, target: int | None) -> Reply:
+    """Give the exact chance of each outcome of a check."""
+    view = sheets.odds(desk.visit, desk.holder(name), track, mod, target)
+
+    def show(screen: "Screen") -> None:
+        against = "" if view.target is None else f" against {view.target}"
+        aim = f", {view.aim}" if view.aim else ""
+        screen.heading(f"{percent(view.chance)} to succeed: {view.dice}{against}{aim}")
+        if view.working:
+            screen.working(view.working)
+        screen.say()
+        rows = [(outcome, percent(chance), str(chance)) for outcome, chance in view.outcomes]
+        screen.table(("Outcome", ">Chance", ">Exactly"), rows)
+
+    data = {
+        "modifier": view.modifier,
+        "dice": view.dice,
+        "target": view.target,
+        "chance": str(view.chance),
+        "outcomes": {outcome: str(chance) for outcome, chance in view.outcomes},
+        "working": working_data(view.working),
+    }
+    return Reply(data, show)
+
+
+@verb
+@click.argument("name")
+@click.argument("track")
+@MOD_OPTION
+@TARGET_OPTION
+@click.option("--roll", default="", metavar="N", help="What real dice showed: a total, or 4,5,2.")
+@SECRET_OPTION
+@WHY_OPTION
+def check(
+    desk: Desk,
+    name: str,
+    track: str,
+    mod: int,
+    target: int | None,
+    roll: str,
+    secret: bool,
+    why: str,
+) -> Reply:
+    """Roll a check."""
+    holder, real = desk.holder(name), read_dice(roll)
+    receipt = rolls.check(desk.visit, holder, track, mod, target, real, secret, why)
+    (rolled,) = story.log_line(desk.visit, receipt.entry).rolls
+    result = rolled.result
+    return written(
+        desk,
+        receipt,
+        roll=result.throw.total,
+        modifier=result.modifier,
+        total=result.total,
+        outcome=rolled.outcome,
+    )
+
+
+@verb
+@click.argument("actor")
+@click.argument("track")
+@click.argument("opponent")
+@click.argument("opposing_track", required=False)
+@click.option("--mods", type=(NUMBER, NUMBER), default=(0, 0), help="Each side's modifier.")
+@click.option("--rolls", "real", nargs=2, default=("", ""), metavar="N N", help="Real dice.")
+@SECRET_OPTION
+@WHY_OPTION
+def contest(
+    desk: Desk,
+    actor: str,
+    track: str,
+    opponent: str,
+    opposing_track: str | None,
+    mods: tuple[int, int],
+    real: tuple[str, str],
+    secret: bool,
+    why: str,
+) -> Reply:
+    """Roll a contest. The opponent uses the same track unless another is given."""
+    first = rolls.Side(desk.holder(actor), track, mods[0], read_dice(real[0]))
+    second = rolls.Side(desk.holder(opponent), opposing_track or track, mods[1], read_dice(real[1]))
+    chances = sheets.odds_of_contest(desk.visit, first, second)
+    receipt = rolls.contest(desk.visit, first, second, secret, why)
+    line = story.log_line(desk.visit, receipt.entry)
+    totals = [rolled.result.total for rolled in line.rolls]
+    exact = {side: str(chance) for side, chance in chances.items()}
+    return written(desk, receipt, totals=totals, winner=line.winner or None, odds=exact)

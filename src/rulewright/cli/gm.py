@@ -1,0 +1,117 @@
+"""The GM's word."""
+
+import click
+
+from rulewright.campaign import asks, gm, sheets
+from rulewright.campaign.texts import read_dice
+from rulewright.cli.characters import pairs
+from rulewright.cli.replies import written
+from rulewright.cli.spending import CHOOSE_OPTION, DICE_OPTION
+from rulewright.cli.verb import NUMBER, WHY_OPTION, Desk, Reply, verb
+from rulewright.errors import Refused
+
+
+@verb
+@click.argument("amount", type=NUMBER)
+@click.argument("currency")
+@click.argument("names", nargs=-1, required=True, metavar="NAME...")
+@click.option(
+    "--split", is_flag=True, help="Share the amount out. Any remainder goes to the first."
+)
+@WHY_OPTION
+def award(
+    desk: Desk, amount: int, currency: str, names: tuple[str, ...], split: bool, why: str
+) -> Reply:
+    """Give each character an amount. A negative amount takes it away."""
+    holders: list[str] = []
+    reasons: list[str] = []
+    for name in names:
+        try:
+            holders.append(desk.holder(name))
+        except Refused as refusal:
+            reasons += refusal.reasons
+    if reasons:
+        raise Refused(*dict.fromkeys(reasons))
+    return written(desk, gm.award(desk.visit, amount, currency, holders, split, why))
+
+
+@verb
+@click.argument("name")
+@click.argument("track")
+@click.option("--to", required=True, metavar="STEP", help="The step to reach.")
+@CHOOSE_OPTION
+@DICE_OPTION
+@WHY_OPTION
+def grant(
+    desk: Desk, name: str, track: str, to: str, options: tuple[str, ...], roll: str, why: str
+) -> Reply:
+    """Raise a track with no price and no gate."""
+    receipt = gm.grant(desk.visit, desk.holder(name), track, to, why, options, read_dice(roll))
+    return written(desk, receipt)
+
+
+@verb
+@click.argument("name")
+@click.argument("trait_name", metavar="TRAIT")
+@click.option("--remove", is_flag=True, help="Take it away.")
+@WHY_OPTION
+def trait(desk: Desk, name: str, trait_name: str, remove: bool, why: str) -> Reply:
+    """Give a character a trait."""
+    return written(desk, gm.bestow(desk.visit, desk.holder(name), trait_name, remove, why))
+
+
+@verb
+@click.argument("name")
+@click.argument("score_name", metavar="SCORE")
+@click.argument("amount", type=NUMBER)
+@click.option(
+    "--as", "nature", default="", metavar="KIND", help="A kind of gain that the rules name."
+)
+@WHY_OPTION
+def score(desk: Desk, name: str, score_name: str, amount: int, nature: str, why: str) -> Reply:
+    """Raise or lower a score for good, within the rules' limits."""
+    receipt = gm.change_score(desk.visit, desk.holder(name), score_name, amount, nature, why)
+    return written(desk, receipt)
+
+
+@verb
+@click.argument("name")
+@click.argument("number")
+@click.argument("amount", type=NUMBER)
+@click.option("--track", default="", metavar="TRACK", help="Only this track's number.")
+@click.option("--override", is_flag=True, help="Set the number to AMOUNT, in place of adding.")
+@click.option("--why", required=True, metavar="TEXT", help="The reason, shown in the working.")
+def adjust(
+    desk: Desk, name: str, number: str, amount: int, track: str, override: bool, why: str
+) -> Reply:
+    """Add a temporary modifier, or override a number.
+
+    NUMBER is a score, a value, `check` or `price`.
+    """
+    receipt = gm.adjust(desk.visit, desk.holder(name), number, amount, why, track, override)
+    return written(desk, receipt)
+
+
+@verb
+@click.argument("name")
+@click.argument("modifier", type=NUMBER)
+@WHY_OPTION
+def lift(desk: Desk, name: str, modifier: int, why: str) -> Reply:
+    """End a modifier or an override, by its number on the sheet."""
+    view = sheets.sheet_view(desk.visit, desk.holder(name))
+    if not 1 <= modifier <= len(view.adjustments):
+        raise Refused(f"{view.holder.name}'s sheet has no modifier {modifier}.")
+    adjustment = view.adjustments[modifier - 1].adjustment
+    return written(desk, gm.lift(desk.visit, view.holder.id, adjustment.id, why))
+
+
+@verb
+@click.argument("parent")
+@click.argument("name")
+@click.argument("fields", nargs=-1, metavar="[FIELD=VALUE]...")
+@click.option("--text", default="", help="A line of description.")
+def specialise(desk: Desk, parent: str, name: str, fields: tuple[str, ...], text: str) -> Reply:
+    """Add a specialisation to the campaign's rules."""
+    return written(
+        desk, asks.add_specialisation(desk.visit, parent, name, text, dict(pairs(fields)))
+    )

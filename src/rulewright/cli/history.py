@@ -1,0 +1,94 @@
+"""The log, and mending it."""
+
+import sys
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import click
+
+from rulewright.campaign import mends, story
+from rulewright.campaign.story import LogLine
+from rulewright.cli.replies import line_data, roll_text, written
+from rulewright.cli.verb import NUMBER, WHY_OPTION, Desk, Reply, verb
+from rulewright.errors import Refused
+
+if TYPE_CHECKING:
+    from rulewright.cli.screen import Screen
+
+LINES_FOR_PEOPLE = 30
+CASCADE_OPTION = click.option("--cascade", is_flag=True, help="Reverse what depends on it too.")
+DEBT_OPTION = click.option("--allow-debt", is_flag=True, help="Keep what depends on it, as a debt.")
+
+
+@verb
+@click.argument("name", required=False)
+@click.option(
+    "--last",
+    type=click.IntRange(1),
+    metavar="N",
+    help=f"How many entries. Default: {LINES_FOR_PEOPLE}, or all with --json.",
+)
+def log(desk: Desk, name: str | None, last: int | None) -> Reply:
+    """Show the campaign's entries, or one character's, oldest first."""
+    most = min(last or (sys.maxsize if desk.as_json else LINES_FOR_PEOPLE), sys.maxsize)
+    lines = story.log(desk.visit, desk.holder(name) if name else "", most=most)[::-1]
+
+    def show(screen: "Screen") -> None:
+        screen.table((">Entry", "When", "What", "Why"), map(_row, lines))
+
+    return Reply({"entries": [line_data(line) for line in lines]}, show)
+
+
+def _row(line: LogLine) -> tuple[str, ...]:
+    marks = {"undone": line.undone, "corrected": line.corrected, "secret": line.secret}
+    what = line.headline + "".join(f" ({mark})" for mark, on in marks.items() if on)
+    details = "; ".join([*map(roll_text, line.rolls), *line.details])
+    when = datetime.fromisoformat(line.at).astimezone().strftime("%d %b %H:%M")
+    return (str(line.id), when, f"{what}\n  {details}" if details else what, line.why)
+
+
+def _way(cascade: bool, allow_debt: bool) -> mends.Way:
+    if cascade and allow_debt:
+        raise click.UsageError("Give --cascade or --allow-debt, not both.")
+    if allow_debt:
+        return "carry"
+    return "cascade" if cascade else "refuse"
+
+
+def _with_options(refusal: mends.HasDependants) -> Refused:
+    hint = "Add --cascade to reverse them too"
+    hint += ", or --allow-debt to keep them and carry the debt." if refusal.can_carry else "."
+    return Refused(*refusal.reasons, hint)
+
+
+@verb
+@click.argument("entry", type=NUMBER, required=False)
+@CASCADE_OPTION
+@DEBT_OPTION
+@WHY_OPTION
+def undo(desk: Desk, entry: int | None, cascade: bool, allow_debt: bool, why: str) -> Reply:
+    """Reverse an entry: by default, the last one still standing.
+
+    To redo, undo the undo's own entry.
+    """
+    try:
+        return written(desk, mends.undo(desk.visit, entry, _way(cascade, allow_debt), why))
+    except mends.HasDependants as refusal:
+        raise _with_options(refusal) from None
+
+
+@verb
+@click.argument("entry", type=NUMBER)
+@click.argument("correction", metavar="AMOUNT|STEP")
+@CASCADE_OPTION
+@DEBT_OPTION
+@WHY_OPTION
+def correct(
+    desk: Desk, entry: int, correction: str, cascade: bool, allow_debt: bool, why: str
+) -> Reply:
+    """Make an entry say another amount or step, as if it always had."""
+    way = _way(cascade, allow_debt)
+    try:
+        return written(desk, mends.correct(desk.visit, entry, correction, way, why))
+    except mends.HasDependants as refusal:
+        raise _with_options(refusal) from None

@@ -1,0 +1,67 @@
+"""Replies that many verbs share."""
+
+from dataclasses import asdict
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+from rulewright.campaign import Receipt, story
+from rulewright.campaign.story import LogLine, RollView
+from rulewright.cli.verb import Desk, Reply
+from rulewright.formula import Value, Working, show
+from rulewright.sheet.wording import signed
+
+if TYPE_CHECKING:
+    from rulewright.cli.screen import Screen
+
+
+def written(desk: Desk, receipt: Receipt, **more: object) -> Reply:
+    """The reply of a verb that writes: its entry, told as the log tells it."""
+    line = story.log_line(desk.visit, receipt.entry)
+
+    def show_entry(screen: "Screen") -> None:
+        if receipt.repeated:
+            screen.say("Nothing needed to change.")
+            return
+        screen.heading(line.headline)
+        for text in (*map(roll_text, line.rolls), *line.details):
+            screen.say(f"  {text}")
+        screen.warn(receipt.remarks)
+        screen.aside(f"Entry {line.id}.")
+
+    data = {"entry": line.id, "text": line.headline, "details": line.details}
+    return Reply({**data, "remarks": receipt.remarks, **more}, show_entry)
+
+
+def roll_text(roll: RollView) -> str:
+    result = roll.result
+    modifiers = ", ".join(f"{label} {amount}" for label, amount in result.modifiers)
+    text = f"{roll.name}: {result.throw.text}"
+    if modifiers:
+        text += f", modifier {signed(result.modifier)} ({modifiers})"
+    target = "" if result.target is None else f" against {result.target}"
+    return f"{text}, total {result.total}{target}{f': {roll.outcome}' if roll.outcome else ''}"
+
+
+def line_data(line: LogLine) -> dict[str, object]:
+    return {
+        "id": line.id,
+        "at": line.at,
+        "by": line.who,
+        "kind": line.kind,
+        "text": line.headline,
+        "details": [*map(roll_text, line.rolls), *line.details],
+        "why": line.why,
+        "secret": line.secret,
+        "undone": line.undone,
+        "corrected": line.corrected,
+    }
+
+
+def value_data(value: Value) -> object:
+    if value is None or isinstance(value, int):
+        return value
+    return str(value) if isinstance(value, Fraction) else show(value)
+
+
+def working_data(working: Working | None) -> object:
+    return asdict(working) if working else None

@@ -1,0 +1,176 @@
+"""Prices and purchases, choices and gear."""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING, TypeVar
+
+import click
+
+from rulewright.campaign import sheets, spending
+from rulewright.campaign import shop as shelves
+from rulewright.campaign.texts import read_dice
+from rulewright.campaign.views import Offer, TrackView
+from rulewright.cli.replies import working_data, written
+from rulewright.cli.sheets import chance, purse
+from rulewright.cli.verb import NUMBER, Desk, Reply, verb
+
+if TYPE_CHECKING:
+    from rulewright.cli.screen import Screen
+
+F = TypeVar("F", bound=Callable[..., object])
+
+CHOOSE_OPTION = click.option(
+    "--choose", "options", multiple=True, metavar="X", help="Answer each choice that X can."
+)
+DICE_OPTION = click.option(
+    "--roll",
+    default="",
+    metavar="N",
+    help="What real dice showed, for any roll that a step brings.",
+)
+
+
+def purchase_options(function: F) -> F:
+    """`quote` takes what `buy` takes, so that the two cannot differ."""
+    for decorate in (
+        click.option("--confirm", is_flag=True, help="Vouch for any training that it needs."),
+        CHOOSE_OPTION,
+        click.option("--pay", type=NUMBER, help="Invest this much, and bank what is left over."),
+        click.option("--to", metavar="STEP", help="Buy every step up to this. Default: the next."),
+        click.argument("track"),
+        click.argument("name"),
+    ):
+        function = decorate(function)
+    return function
+
+
+def _one_way(to: str | None, pay: int | None) -> None:
+    if to is not None and pay is not None:
+        raise click.UsageError("Give --to or --pay, not both.")
+
+
+@verb
+@purchase_options
+def quote(
+    desk: Desk,
+    name: str,
+    track: str,
+    to: str | None,
+    pay: int | None,
+    options: tuple[str, ...],
+    confirm: bool,
+) -> Reply:
+    """Price a purchase, with its working and every reason against it."""
+    _one_way(to, pay)
+    holder = desk.holder(name)
+    offer = shelves.offer(desk.visit, holder, track, to, pay, options, confirm)
+    now = shelves.one_track(desk.visit, holder, track)
+
+    def show(screen: "Screen") -> None:
+        screen.heading(f"{offer.goal_text}: {offer.cost_text or 'no price'}")
+        for line in offer.working.parts:
+            screen.working(line, 1)
+        if chance(offer.check_after):
+            screen.say(f"Chance: {_before_and_after(now, offer)}")
+        if offer.brings or offer.remarks:
+            screen.say(f"Brings: {', '.join((*offer.brings, *offer.remarks))}")
+        screen.warn(offer.reasons)
+
+    data = {
+        "track": now.track.name,
+        "step": offer.goal,
+        "cost": offer.cost,
+        "currency": offer.currency,
+        "allowed": offer.allowed,
+        "reasons": offer.reasons,
+        "brings": offer.brings,
+        "remarks": offer.remarks,
+        "working": working_data(offer.working),
+    }
+    return Reply(data, show)
+
+
+@verb
+@purchase_options
+@DICE_OPTION
+def buy(
+    desk: Desk,
+    name: str,
+    track: str,
+    to: str | None,
+    pay: int | None,
+    options: tuple[str, ...],
+    confirm: bool,
+    roll: str,
+) -> Reply:
+    """Buy steps of a track: all of them, or nothing."""
+    _one_way(to, pay)
+    visit, holder = desk.visit, desk.holder(name)
+    with visit.campaign.database.writing():
+        offer = shelves.offer(visit, holder, track, to, pay, options, confirm)
+        receipt = spending.buy(visit, holder, track, to, pay, options, confirm, read_dice(roll))
+    return written(desk, receipt, cost=offer.cost, currency=offer.currency, step=offer.goal)
+
+
+@verb
+@click.argument("name")
+@click.argument("search", nargs=-1)
+def shop(desk: Desk, name: str, search: tuple[str, ...]) -> Reply:
+    """List a character's own prices, with the odds before and after."""
+    holder = desk.holder(name)
+    found = shelves.browse(desk.visit, holder, " ".join(search))
+    by_ladder = {
+        section.ladder.plural: [
+            (t, t.offer) for t in section.tracks if t.offer and t.offer.cost_text
+        ]
+        for section in found.sections
+    }
+
+    def show(screen: "Screen") -> None:
+        for plural, offers in by_ladder.items():
+            if offers:
+                screen.table((plural, "Next", ">Price", "Chance", ""), (_row(*o) for o in offers))
+                screen.say()
+        if found.left_out:
+            screen.aside(f"And {found.left_out:,} more. Add a word to search for.")
+        screen.say(purse(sheets.sheet_view(desk.visit, holder).balances))
+
+    data = {
+        each.track.name: {"step": offer.goal, "cost": offer.cost, "reasons": offer.reasons}
+        for offers in by_ladder.values()
+        for each, offer in offers
+    }
+    return Reply({"offers": data, "left_out": found.left_out}, show)
+
+
+def _row(each: TrackView, offer: Offer) -> tuple[str, ...]:
+    name = "  " * each.depth + each.listed_name
+    barrier = offer.reasons[0] if offer.barred else ""
+    return (name, offer.goal or "", offer.cost_text, _before_and_after(each, offer), barrier)
+
+
+def _before_and_after(now: TrackView, offer: Offer) -> str:
+    before, after = chance(now.check), chance(offer.check_after)
+    return f"{before} to {after}" if before and after else after
+
+
+@verb
+@click.argument("name")
+@click.argument("option")
+def choose(desk: Desk, name: str, option: str) -> Reply:
+    """Answer the first open choice that offers this option."""
+    return written(desk, spending.choose(desk.visit, desk.holder(name), option))
+
+
+@verb
+@click.argument("name")
+@click.argument("gear")
+@click.option("--off", is_flag=True, help="Take it off.")
+def wear(desk: Desk, name: str, gear: str, off: bool) -> Reply:
+    """Put on a piece of gear, in place of any other of its kind."""
+    visit, holder = desk.visit, desk.holder(name)
+    if not off:
+        return written(desk, spending.wear(visit, holder, gear))
+    group = (
+        visit.rules.groups.match(gear) or visit.rules.groups[visit.rules.traits.find(gear).group]
+    )
+    return written(desk, spending.take_off(visit, holder, group.name))

@@ -1,0 +1,118 @@
+"""What all verbs share: --json, --campaign, refusals and exit codes."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NoReturn
+
+import click
+
+from rulewright.errors import Refused
+
+if TYPE_CHECKING:
+    from rulewright.campaign import Visit
+    from rulewright.cli.screen import Screen
+
+CAMPAIGN_OPTION = click.option(
+    "--campaign",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="The campaign. Default: $RULEWRIGHT_CAMPAIGN, else the last one used.",
+)
+JSON_OPTION = click.option("--json", "as_json", is_flag=True, help="Reply with one JSON object.")
+WHY_OPTION = click.option("--why", default="", metavar="TEXT", help="The reason, for the log.")
+
+
+@dataclass(frozen=True)
+class Reply:
+    """The same answer for scripts and for people. Only one of the two is used."""
+
+    data: Mapping[str, object]
+    show: Callable[["Screen"], None]
+
+
+@dataclass
+class Desk:
+    """What a verb works with."""
+
+    option: Path | None
+    as_json: bool
+    cleanup: ExitStack
+
+    @cached_property
+    def visit(self) -> "Visit":
+        from rulewright.campaign import Campaign, Visit, library
+
+        path = library.chosen(self.option)
+        campaign = self.cleanup.enter_context(Campaign.open(path))
+        library.remember(path)
+        return Visit(campaign)
+
+    def holder(self, name: str) -> str:
+        return self.visit.find(name).id
+
+
+class Number(click.ParamType[int]):
+    name = "N"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        from rulewright.campaign.texts import read_number
+
+        try:
+            return read_number(str(value), "It")
+        except Refused as refusal:
+            self.fail(str(refusal), param, ctx)
+
+
+NUMBER = Number()
+
+
+class Verb(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        # "-100" is an amount, not an option. A true minus sign gets it past the parser.
+        args = ["−" + each[1:] if re.fullmatch(r"-\d\S*", each) else each for each in args]
+        return super().parse_args(ctx, args)
+
+
+def verb(function: Callable[..., Reply | None]) -> click.Command:
+    """Makes a command of a function that takes a Desk first."""
+
+    @wraps(function)
+    def run(campaign: Path | None, as_json: bool, **arguments: object) -> None:
+        before_the_verb = click.get_current_context().find_root().params
+        as_json = as_json or before_the_verb.get("as_json", False)
+        try:
+            with ExitStack() as cleanup:
+                desk = Desk(campaign or before_the_verb.get("campaign"), as_json, cleanup)
+                if reply := function(desk, **arguments):
+                    _say(reply, as_json)
+        except Refused as refusal:
+            _refuse(refusal, as_json)
+
+    command = click.command(function.__name__.rstrip("_"), cls=Verb)(run)
+    return JSON_OPTION(CAMPAIGN_OPTION(command))
+
+
+def _say(reply: Reply, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(reply.data))
+        return
+    from rulewright.cli.screen import Screen
+
+    reply.show(Screen())
+
+
+def _refuse(refusal: Refused, as_json: bool) -> NoReturn:
+    if as_json:
+        click.echo(json.dumps({"error": str(refusal), "reasons": refusal.reasons}))
+    click.echo(printable(str(refusal)), err=True)
+    raise click.exceptions.Exit(1)
+
+
+def printable(text: str) -> str:
+    """A stranger's rules file must not be able to drive the terminal."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "?", text)
