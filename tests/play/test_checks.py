@@ -49,6 +49,7 @@ def test_what_to_roll():
     assert aim(Character("skilless-loose"), "Law", 13) == "cannot fail"
     assert aim(Character("skilless-loose"), "Quantum Physics") == "cannot succeed"
     assert aim(Character("dust-road"), "Driving") == "roll 6 or more"
+    assert aim(Character("dust-road"), "Driving", -99) == "all but impossible"
 
 
 def test_targets_and_modifiers_that_make_no_sense():

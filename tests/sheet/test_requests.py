@@ -1,6 +1,6 @@
 """Creation, the GM's adjustments, and sheets under rules that have changed."""
 
-from rulewright.sheet import Sheet, requests
+from rulewright.sheet import Sheet, quote, requests
 from rulewright.sheet.flags import flags
 from tests.rulesets.table import HOLDER, Character, game, refusal
 
@@ -88,3 +88,25 @@ def test_a_typed_score_is_flagged_when_its_cap_comes_back():
     assert flags(ana.sheet) == []
     (flag,) = flags(Sheet(game("skilless-loose"), ana.holdings))
     assert "Strength is past a limit" in flag
+
+
+def test_gains_that_are_lost_together_are_summed():
+    quoted = Character("skilless-loose", "str=23").quote("Athletics", 9)
+    assert quoted.remarks == ("Strength +3 is lost. No score exceeds 24.",)
+
+
+def test_a_choice_with_nothing_left_to_give_closes_and_says_so():
+    ana = Character("karil", "class=Mage race=Man").choose("Common Speech")
+    for trade in ("Carpentry", "Cooking", "Mining", "Smithing"):
+        ana.buy(f"Trade ({trade})")
+    assert ana.choices() == [["Trade (Tailoring)"]]
+    assert "every option is held" in ana.quote("Trade (Tailoring)").remarks[0]
+    ana.buy("Trade (Tailoring)")
+    assert ana.choices() == []
+
+
+def test_a_price_shows_its_working():
+    ana = Character("skilless", "kind=settlement")
+    (line,) = quote(Sheet(ana.rules, ana.holdings, True), ana.order("Inn")).working.parts
+    assert (line.label, line.value, line.arithmetic) == ("Inn rank 0", "1,000", "1000 × 1")
+    assert [part.label for part in line.parts] == ["rank 0, price"]

@@ -219,6 +219,9 @@ def _aim(thrown: dice.Dice, ways: Sequence[Way], good: set[str]) -> str:
     succeeding = [way.roll for way in ways if way.outcome in good]
     failing = [way.roll for way in ways if way.outcome not in good]
     if not (succeeding and failing):
+        # Odds follow explosions only so far, and the other outcome may lie past that.
+        if dice.odds(thrown).beyond:
+            return "all but certain" if succeeding else "all but impossible"
         return "cannot fail" if succeeding else "cannot succeed"
     if max(succeeding) < min(failing):
         return f"roll {max(succeeding)} or less"

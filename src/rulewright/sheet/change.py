@@ -1,5 +1,6 @@
 """One request's work on a copy of a sheet."""
 
+from collections import Counter
 from random import Random
 
 from rulewright import dice
@@ -29,6 +30,8 @@ class Change:
         first_time = isinstance(request, MayRoll) and not request.rolled
         self.real_dice = list(request.dice) if isinstance(request, MayRoll) and first_time else []
         self.remarks: list[str] = []
+        self.lost: Counter[tuple[str, str]] = Counter()
+        """Gains that did not fit, by the score's name and the reason."""
         self.unrolled: list[dice.Dice] = []
         self.preferences: tuple[str, ...] = ()
         self.offered: list[str] = []

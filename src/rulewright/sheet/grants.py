@@ -70,16 +70,27 @@ def settle(change: Change) -> None:
         track, points = change.pooled.pop(0)
         change.post(Account.BANKED, track.id, points)
         climb_on_bank(change, track)
-    for choice in open_choices(change.sheet):
-        if choice.gives == "score" and not legal_options(change.sheet, choice):
-            change.clear(Account.CHOICE, choice.id)
-            change.remarks.append(f"A gain is lost, since no score can take it: {choice.label}.")
+    for (score, reason), amount in change.lost.items():
+        change.remarks.append(f"{score} {signed(amount)} is lost. {reason}")
+    change.lost.clear()
+    _close_dead_choices(change)
     if change.offered:
         for source, amount in surplus_gains(change.sheet).items():
             change.remarks.append(
                 f"Of the gains to choose from {source_name(change.rules, source)}, "
                 f"{signed(amount)} will be lost: the scores have no room for it."
             )
+
+
+def _close_dead_choices(change: Change) -> None:
+    """A choice whose options have left the rules is kept, in case they come back."""
+    for choice in open_choices(change.sheet):
+        catalog = catalog_for(change.rules, choice)
+        is_intact = all(option in catalog for option in choice.options)
+        if is_intact and not legal_options(change.sheet, choice):
+            change.clear(Account.CHOICE, choice.id)
+            why = "no score can take it" if choice.gives == "score" else "every option is held"
+            change.remarks.append(f"A gain is lost, since {why}: {choice.label}.")
 
 
 def not_on_offer(change: Change) -> list[str]:
@@ -130,8 +141,7 @@ def _gain(change: Change, score: Score, amount: int, source: str) -> None:
     room = room_for(change.sheet, score, amount, source)
     change.post(Account.GAIN, score.id, room.amount, source=source)
     if room.amount != amount:
-        lost = signed(amount - room.amount)
-        change.remarks.append(f"{score.name} {lost} is lost. {' '.join(room.reasons)}")
+        change.lost[score.name, " ".join(room.reasons)] += amount - room.amount
 
 
 class _Giving:

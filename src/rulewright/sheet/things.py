@@ -10,6 +10,7 @@ from rulewright.rules import Column, Ladder, Part, Score, Step, Track, Trait
 from rulewright.rules.cells import cell_value
 from rulewright.rules.fields import field_items
 from rulewright.rules.parts import OpenPart
+from rulewright.sheet.wording import step_name
 
 if TYPE_CHECKING:
     from rulewright.sheet.sheet import Sheet
@@ -49,6 +50,7 @@ class StepThing(PartThing):
     def __init__(self, ladder: Ladder, step: Step | None) -> None:
         self.step = step or ladder.untrained
         super().__init__(self.step)
+        self._title = step_name(ladder, step)
 
     def number(self) -> int | None:
         return self.step.number
@@ -57,7 +59,7 @@ class StepThing(PartThing):
         if name == "number":
             return Fact(self.step.number)
         column = name.replace("_", " ")
-        return Fact(cell_value(self.step.cells.get(name)), f"{self.label}, {column}")
+        return Fact(cell_value(self.step.cells.get(name)), f"{self._title}, {column}")
 
 
 class TraitThing(PartThing):
