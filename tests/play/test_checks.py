@@ -59,6 +59,7 @@ def test_targets_and_modifiers_that_make_no_sense():
 
 
 def test_different_checks_cannot_meet():
-    own = 'tracks.skill.Law.check = "plea"\nchecks.plea = { roll = "d20", outcomes.heard = {} }'
+    own = 'tracks.skill.Law.check = "plea"\n'
+    own += 'checks.plea = { roll = "d20", outcomes.heard.success = true }'
     ana = Character(game("skilless-loose", own))
     assert "different ways" in refusal(contest_odds, ana.attempt("Law"), ana.attempt("Music"))
