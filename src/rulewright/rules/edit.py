@@ -7,7 +7,8 @@ from dataclasses import replace
 from rulewright.errors import Refused
 from rulewright.rules.catalog import fold
 from rulewright.rules.layers import Document, Layer
-from rulewright.rules.shorthand import Listed, write_out
+from rulewright.rules.merge import long_form
+from rulewright.rules.shorthand import Listed
 
 HOUSE_RULES = "house-rules.toml"
 
@@ -60,8 +61,7 @@ class _Plan:
 
     def _long_form(self, path: Keys) -> Document:
         """A short form, such as a track that is only a text, as the table that it stands for."""
-        found = copy.deepcopy(self.document)
-        write_out(found)
+        found = long_form(copy.deepcopy(self.document))
         for key in path:
             found = found.get(_spelling(found, key), {}) if isinstance(found, dict) else {}
         return found if isinstance(found, dict) else {}

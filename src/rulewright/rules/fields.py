@@ -34,18 +34,21 @@ def written(part: OpenPart, column: Column) -> object:
     return column.default
 
 
+def items_in(cell: object) -> list[object]:
+    cells = cell if isinstance(cell, list) else [cell]
+    return [each for each in cells if each is not None and str(each).lower() != "none"]
+
+
 def field_items(rules: Ruleset, part: OpenPart, column: Column) -> list[Part | Value]:
     """Each thing that the field holds: nothing for "none", and one unless it takes many."""
-    cell = written(part, column)
-    cells = cell if isinstance(cell, list) else [cell]
-    cells = [each for each in cells if each is not None and str(each).lower() != "none"]
+    cells = items_in(written(part, column))
     if column.among:
         known = options(rules, column)
         return [known.need(str(each)) for each in cells]
-    return [_typed(each, column) for each in cells]
+    return [typed(each, column) for each in cells]
 
 
-def _typed(cell: object, column: Column) -> Value:
+def typed(cell: object, column: Column) -> Value:
     if column.type == "text":
         return str(cell)
     if column.type == "dice":

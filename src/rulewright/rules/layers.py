@@ -9,10 +9,12 @@ from typing import Any
 
 from rulewright.errors import Refused, suggestion
 from rulewright.rules.problems import BadRules, LocatedProblem
+from rulewright.rules.slips import why_unreadable
 
 MOST_BYTES = 4_000_000
 MOST_LAYERS = 20
 MOST_NESTING = 20
+LONGEST_FILE_NAME = 120
 
 Document = dict[str, Any]
 
@@ -44,7 +46,8 @@ class Layer:
         # Before Python 3.14 the line is only to be had from the message.
         place = re.search(r"at line (\d+)", str(error))
         line = int(place[1]) if place else max(1, len(self.text.splitlines()))
-        return self.fault(line, f"This is not valid TOML: {error}.")
+        text = "".join(self.text.split("\n")[line - 1 : line])
+        return self.fault(line, why_unreadable(str(error), text))
 
 
 def _nesting(document: Document) -> int:
@@ -110,10 +113,13 @@ def stack(top: Layer, folder: Path | None = None) -> tuple[Layer, ...]:
     """A layer on top of all that it extends. Without a folder, only bundled games can be bases."""
     layers = [top]
     while (base := layers[0].parse().get("extends")) is not None:
+        if not isinstance(base, str):
+            message = 'extends takes the name of one game or file, in quotes: extends = "name".'
+            raise layers[0].fault(_extends_line(layers[0]), message)
         if len(layers) == MOST_LAYERS:
             message = f"Files extend each other in a circle, or past the limit of {MOST_LAYERS}."
             raise top.fault(_extends_line(top), message)
-        layers.insert(0, _base_of(layers[0], str(base), folder))
+        layers.insert(0, _base_of(layers[0], base, folder))
     return tuple(layers)
 
 
@@ -122,7 +128,7 @@ def _base_of(layer: Layer, base: str, folder: Path | None) -> Layer:
         return Layer(bundled.name, bundled.read_text("utf-8"), bundled=True)
     # Rules pass between strangers, so a file may not reach outside its own folder.
     is_neighbour = base.lower().endswith(".toml") and Path(base).name == base
-    if folder and is_neighbour and (folder / base).is_file():
+    if folder and is_neighbour and len(base) <= LONGEST_FILE_NAME and (folder / base).is_file():
         return Layer(str(folder / base), read_text(folder / base))
     message = f"There is no bundled game, or .toml file in the same folder, called {base}."
     raise layer.fault(_extends_line(layer), message + suggestion(base, bundled_names()))

@@ -17,7 +17,10 @@ def load(source: str | Path) -> Ruleset:
 @lru_cache(maxsize=16)
 def build(layers: tuple[Layer, ...]) -> Ruleset:
     """Checks everything, and raises BadRules with each problem's file and line."""
-    return restore(layers)
+    # Opening a stored campaign never checks, so it need not import the checks.
+    from rulewright.rules.checking import checked
+
+    return checked(layers)
 
 
 @lru_cache(maxsize=16)

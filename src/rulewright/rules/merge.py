@@ -6,7 +6,8 @@ from rulewright.errors import suggestion
 from rulewright.rules.catalog import fold
 from rulewright.rules.layers import Document, Layer
 from rulewright.rules.problems import KeyPath, Problem
-from rulewright.rules.shorthand import Listed, tables_in, write_out
+from rulewright.rules.shorthand import Listed, StepList, tables_in, write_out
+from rulewright.rules.structure import respell
 
 # These state results, which an overlay is there to change.
 NEVER_INHERITED = ("examples", "party")
@@ -20,22 +21,33 @@ def merge(layers: Sequence[Layer]) -> tuple[Document, list[Problem]]:
     merged: Document = {}
     problems: list[Problem] = []
     for layer in layers:
-        document = layer.parse()
-        extends = document.pop("extends", None)
-        write_out(document)
-        problems += _drop_unknown_switches(merged, document)
-        if extends and not layer.bundled:
-            _mark_as_house_rules(document)
-        for section in NEVER_INHERITED:
-            merged.pop(section, None)
-        _overlay(merged, document, (), problems)
+        problems += lay_over(merged, long_form(layer.as_written()), layer.bundled)
     return merged, problems
+
+
+def long_form(written: Document) -> Document:
+    document = respell(written)
+    write_out(document)
+    return document
+
+
+def lay_over(merged: Document, document: Document, bundled: bool) -> list[Problem]:
+    extends = document.pop("extends", None)
+    problems = _drop_unknown_switches(merged, document)
+    if extends and not bundled:
+        _mark_as_house_rules(document)
+    for section in NEVER_INHERITED:
+        merged.pop(section, None)
+    _overlay(merged, document, (), problems)
+    return problems
 
 
 def _overlay(base: Document, changes: Document, path: KeyPath, problems: list[Problem]) -> None:
     spellings = {fold(key): key for key in base}
     for typed, change in changes.items():
         key = typed if typed in base else spellings.get(fold(typed), typed)
+        if typed == "remove" and change is False:
+            continue
         if not isinstance(change, dict):
             base[key] = change
         elif change.get("remove") is True:
@@ -45,7 +57,15 @@ def _overlay(base: Document, changes: Document, path: KeyPath, problems: list[Pr
         else:
             if isinstance(change, Listed) or not isinstance(base.get(key), dict):
                 base[key] = {}
+            if isinstance(change, StepList):
+                base[key] = _kept(base[key], change)
             _overlay(base[key], change, (*path, typed), problems)
+
+
+def _kept(steps: Document, listed: StepList) -> Document:
+    spellings = {fold(key): key for key in steps}
+    keys = (spellings.get(fold(key), key) for key in listed)
+    return {key: steps.get(key, {}) for key in keys}
 
 
 def _drop_unknown_switches(base: Document, document: Document) -> list[Problem]:

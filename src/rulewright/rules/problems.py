@@ -11,6 +11,8 @@ KeyPath = tuple[str | int, ...]
 class Problem:
     path: KeyPath
     message: str
+    causes: tuple[KeyPath, ...] = ()
+    """Keys elsewhere that are to blame instead, if a higher layer sets them."""
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import TypeVar
 
-from rulewright.rules.catalog import Catalog
+from rulewright.rules.catalog import Catalog, fold
 from rulewright.rules.layers import Layer
 from rulewright.rules.parts import P, Part
 from rulewright.rules.schema import (
@@ -132,10 +132,10 @@ class Ruleset:
 
     def _ladder(self, ladder: Ladder) -> Ladder:
         shared = Catalog("ladder", self.book.ladders.values()).match(ladder.same_steps_as)
-        untrained = ladder.untrained
+        *steps, untrained = _spelt_alike([*_in_order((shared or ladder).steps), ladder.untrained])
         return _with(
             ladder,
-            steps=_numbered(_in_order((shared or ladder).steps)),
+            steps=_numbered(steps),
             untrained=_with(untrained, name=untrained.name or "untrained"),
             plural=ladder.plural or ladder.name,
             currency=self.currencies.id_of(ladder.currency),
@@ -168,6 +168,21 @@ def _in_order(steps: dict[str, Step]) -> list[Step]:
             before = known.id_of(step.after)
             ordered.insert(ids.index(before) + 1 if before in ids else len(ids), step)
     return ordered
+
+
+def _spelt_alike(steps: list[Step]) -> list[Step]:
+    """Formulas mind letter case, so a column keeps one spelling: lower case, if any step has it."""
+    columns = dict.fromkeys(column for step in steps for column in step.cells)
+    spellings = {fold(column): column for column in sorted(columns, key=str.islower)}
+    if len(spellings) == len(columns):
+        return steps
+    return [
+        Step.model_construct(
+            **{key: getattr(step, key) for key in step.model_fields_set - set(step.cells)},
+            **{spellings[fold(column)]: cell for column, cell in step.cells.items()},
+        )
+        for step in steps
+    ]
 
 
 def _numbered(steps: list[Step]) -> dict[str, Step]:

@@ -63,9 +63,16 @@ def _name_effects(section: object) -> None:
                 part[key] = Listed((str(place), item) for place, item in enumerate(part[key]))
 
 
+class StepList(dict[str, object]):
+    """Steps that were written as a list or a range. A base's other steps are dropped."""
+
+
 def _list_steps(ladder: Document) -> None:
     steps = ladder.get("steps")
     if isinstance(steps, str) and (span := STEP_RANGE.fullmatch(steps)):
-        steps = list(range(int(span[1]), int(span[2]) + 1))
-    if isinstance(steps, list) and all(isinstance(step, str | int) for step in steps):
-        ladder["steps"] = {str(step): {} for step in steps}
+        numbers = range(int(span[1]), int(span[2]) + 1)
+        steps = list(numbers) if 0 < len(numbers) <= MOST_STEPS else None
+    if isinstance(steps, list) and all(type(step) in (str, int) for step in steps):
+        listed = StepList((str(step), {}) for step in steps)
+        if len(listed) == len(steps):
+            ladder["steps"] = listed

@@ -1,0 +1,37 @@
+"""Everything that can be wrong with a ruleset, found in one pass. Only `build` imports this."""
+
+from contextlib import suppress
+
+from rulewright.rules.checking.circles import check_circles
+from rulewright.rules.checking.effects import check_effects
+from rulewright.rules.checking.fields import check_fields
+from rulewright.rules.checking.files import merged_with_care
+from rulewright.rules.checking.findings import Findings, NoUseGoingOn
+from rulewright.rules.checking.formulas import FormulaChecker, check_formulas
+from rulewright.rules.checking.keys import validated
+from rulewright.rules.checking.names import check_names
+from rulewright.rules.checking.references import check_references
+from rulewright.rules.checking.survey import Survey
+from rulewright.rules.checking.tables import check_tables
+from rulewright.rules.layers import Layer
+from rulewright.rules.locate import locate
+from rulewright.rules.problems import BadRules
+from rulewright.rules.ruleset import Ruleset
+
+
+def checked(layers: tuple[Layer, ...]) -> Ruleset:
+    findings = Findings()
+    with suppress(NoUseGoingOn):
+        rules = Ruleset(layers, validated(merged_with_care(layers, findings), findings))
+        survey = Survey(rules, findings)
+        check_names(survey)
+        check_references(survey)
+        check_tables(survey)
+        check_fields(survey)
+        formulas = FormulaChecker(survey)
+        check_formulas(formulas)
+        check_effects(formulas)
+        check_circles(survey, formulas.reads)
+        if not findings.problems:
+            return rules
+    raise BadRules(locate(layers, findings.problems))

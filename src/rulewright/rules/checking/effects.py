@@ -1,0 +1,152 @@
+"""Gates, grants and modifiers: their formulas, and all that they name."""
+
+from collections.abc import Iterable, Mapping, Sequence
+
+from rulewright.errors import suggestion
+from rulewright.rules.catalog import Catalog
+from rulewright.rules.checking.formulas import (
+    NOTHING_LOCAL,
+    FormulaChecker,
+    Local,
+    ladders_rolling,
+)
+from rulewright.rules.effects import Gate, Grant, Modifier
+from rulewright.rules.parts import P
+from rulewright.rules.problems import KeyPath
+from rulewright.rules.schema import Group, Ladder, Step, Track, Trait
+from rulewright.rules.vocabulary import MODIFIABLE
+
+
+def check_effects(checker: FormulaChecker) -> None:
+    rules, survey = checker.rules, checker.survey
+    for kind in rules.book.kinds.values():
+        _Effects(checker, NOTHING_LOCAL).grants(("kinds", kind.id), kind.grants)
+    for check in rules.checks.values():
+        local = checker.on_track(ladders_rolling(checker, check))
+        _Effects(checker, local).gates(("checks", check.id), check.gates)
+    for ladder in rules.ladders.values():
+        effects = _Effects(checker, checker.on_track([ladder]), [ladder])
+        parts: list[Ladder | Track] = [ladder, *rules.tracks_on(ladder)]
+        for part in parts:
+            effects.all_of(survey.path(part), part)
+        path = (*survey.path(ladder), "steps")
+        sharing = [each for each in rules.ladders.values() if survey.steps_path(each) == path]
+        effects = _Effects(checker, checker.on_track(sharing), sharing)
+        for step in ladder.steps.values() if sharing else ():
+            effects.all_of((*path, step.id), step)
+    for group in rules.groups.values():
+        _group(checker, group)
+
+
+def _group(checker: FormulaChecker, group: Group) -> None:
+    effects = _Effects(checker, checker.on_trait([group]))
+    parts: list[Group | Trait] = [group, *checker.rules.traits_in(group)]
+    for part in parts:
+        path = checker.survey.path(part)
+        effects.all_of(path, part)
+        if group.worn and part.grants:
+            checker.findings.add(
+                (*path, "grants"),
+                f"{part.name} is worn and can be taken off, but a grant is given for good. "
+                "Use modifiers in its place.",
+                ("groups", group.id, "worn"),
+            )
+
+
+class _Effects:
+    """Effects that share one context. `ladders` are those whose own values a grant may add to."""
+
+    def __init__(self, checker: FormulaChecker, local: Local, ladders: Sequence[Ladder] = ()):
+        self.checker = checker
+        self.rules = checker.rules
+        self.findings = checker.findings
+        self.local = local
+        self.ladders = ladders
+
+    def all_of(self, path: KeyPath, part: Ladder | Track | Step | Group | Trait) -> None:
+        self.grants(path, part.grants)
+        if not isinstance(part, Group | Trait):
+            self.gates(path, part.gates)
+        if not isinstance(part, Step):
+            for key, modifier in part.modifiers.items():
+                self._modifier((*path, "modifiers", key), modifier)
+
+    def gates(self, owner: KeyPath, gates: Mapping[str, Gate]) -> None:
+        for key, gate in gates.items():
+            path = (*owner, "gates", key)
+            self.checker.check_keys(path, gate, ("when", "at_least", "only_if"), self.local)
+            self._named((*path, "score"), gate.score, self.rules.scores)
+            self._named((*path, "trait"), gate.trait, self.rules.traits)
+            self._step(path, gate, self._named((*path, "track"), gate.track, self.rules.tracks))
+
+    def grants(self, owner: KeyPath, grants: Mapping[str, Grant]) -> None:
+        rules = self.rules
+        for key, grant in grants.items():
+            path = (*owner, "grants", key)
+            self.checker.check_keys(path, grant, ("when", "amount", "points"), self.local)
+            self._named((*path, "currency"), grant.currency, rules.currencies)
+            self._named((*path, "score"), grant.score, rules.scores)
+            self._named((*path, "trait"), grant.trait, rules.traits)
+            tracks = self._named((*path, "track"), grant.track, rules.tracks)
+            self._step(path, grant, tracks + self._tagged(path, grant.tag))
+            values = [*rules.values, *(name for each in self.ladders for name in each.values)]
+            for name in self._written((*path, "value"), grant.value):
+                if name not in values:
+                    message = f"There is no value called {name} here.{suggestion(name, values)}"
+                    self.findings.unknown((*path, "value"), name, message)
+
+    def _modifier(self, path: KeyPath, modifier: Modifier) -> None:
+        rules, to = self.rules, modifier.to
+        self.checker.check_keys(path, modifier, ("when", "amount"), self.local)
+        tracks = self._named((*path, "track"), modifier.track, rules.tracks)
+        self._tagged(path, modifier.tag)
+        ladders = list(rules.ladders.values())
+        if modifier.ladder:
+            ladder = self.findings.find(rules.ladders, modifier.ladder, (*path, "ladder"))
+            ladders = [ladder] if ladder else ladders
+        elif tracks and len(tracks) == len(modifier.track):
+            ladders = rules.ladders.in_order({track.ladder for track in tracks}) or ladders
+        on_sheet = [*rules.scores, *rules.values]
+        on_tracks = [name for ladder in ladders for name in ladder.values]
+        if to in (*MODIFIABLE, *(on_tracks if modifier.picks_tracks else on_sheet)):
+            return
+        if self.findings.is_damaged(path):
+            return
+        if to in on_sheet:
+            message = f"{to} belongs to the whole sheet, so leave out track, tag and ladder."
+        elif to in on_tracks:
+            message = f"{to} is a value of tracks, so say which with track, tag or ladder."
+        else:
+            hint = suggestion(to, [*MODIFIABLE, *on_sheet, *on_tracks])
+            message = f'to must be "check", "price", a score or a value, not {to}.{hint}'
+        self.findings.unknown((*path, "to"), to, message)
+
+    def _written(self, path: KeyPath, names: Iterable[str]) -> list[str]:
+        """The names that are written out. The others are formulas, and are checked as such."""
+        for name in names:
+            if name.startswith("="):
+                self.checker.check(path, name[1:], self.local)
+        return [name for name in names if not name.startswith("=")]
+
+    def _named(self, path: KeyPath, names: Iterable[str], catalog: Catalog[P]) -> list[P]:
+        found = (self.findings.find(catalog, name, path) for name in self._written(path, names))
+        return [part for part in found if part]
+
+    def _tagged(self, path: KeyPath, tag: str) -> list[Track]:
+        survey = self.checker.survey
+        tracks = survey.tagged.get(tag.casefold(), [])
+        if tag and not tracks:
+            message = f"No track has the tag {tag}.{suggestion(tag, survey.tags)}"
+            self.findings.unknown((*path, "tag"), tag, message, ("tracks",))
+        return tracks
+
+    def _step(self, path: KeyPath, effect: Gate | Grant, tracks: list[Track]) -> None:
+        if effect.step is None:
+            return
+        for ladder, track in {track.ladder: track for track in tracks}.items():
+            if ladder in self.rules.ladders and (steps := self.rules.steps_of(track)):
+                cause = self.checker.survey.path(track)
+                self.findings.find(steps, effect.step, (*path, "step"), cause)
+        if not tracks and any(name.startswith("=") for name in effect.track):
+            every = (step for each in self.rules.ladders.values() for step in each.steps.values())
+            self.findings.find(Catalog("step", every), effect.step, (*path, "step"))

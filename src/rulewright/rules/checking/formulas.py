@@ -1,0 +1,221 @@
+"""Every formula of a ruleset, checked against exactly the names that it will have."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+
+from rulewright.errors import Refused, suggestion
+from rulewright.formula import PLAIN, UNKNOWN, Shape, parse
+from rulewright.formula.checking import _Checker
+from rulewright.rules import vocabulary
+from rulewright.rules.catalog import Catalog
+from rulewright.rules.checking import shapes
+from rulewright.rules.checking.names import IN_FORMULAS
+from rulewright.rules.checking.shapes import ANY, OWN, Read, Route
+from rulewright.rules.checking.survey import Survey
+from rulewright.rules.parts import P
+from rulewright.rules.problems import KeyPath
+from rulewright.rules.schema import Check, Derived, Group, Ladder, Track, Trait
+
+Local = Mapping[str, Shape]
+NOTHING_LOCAL: Local = {}
+
+
+class FormulaChecker:
+    """Checks a formula in any context: `local` holds the names that it has beyond the sheet's."""
+
+    def __init__(self, survey: Survey) -> None:
+        self.survey = survey
+        self.rules = survey.rules
+        self.findings = survey.findings
+        self.reads: dict[KeyPath, list[Read]] = {}
+        """What each formula rests on, by the path of its key."""
+        self._reading: list[Read] = []
+        self._causes: list[KeyPath] = []
+        self._shapes: dict[tuple[str, str], Shape] = {}
+
+    def check(self, path: KeyPath, formula: str | None, local: Local = NOTHING_LOCAL) -> None:
+        if formula is None:
+            return
+        self._reading, self._causes = self.reads.setdefault(path, []), []
+        opening = f"In {path[-2] if path[-1] == 'formula' else path[-1]}: "
+        with self.findings.reporting(path, opening):
+            for problem in parse(formula).check(lambda name: self._look_up(name, local)):
+                self.findings.add(path, opening + problem, *self._causes)
+
+    def check_keys(self, path: KeyPath, part: object, keys: Iterable[str], local: Local) -> None:
+        for key in keys:
+            self.check((*path, key), getattr(part, key), local)
+
+    def on_track(self, ladders: Sequence[Ladder], route: Route = OWN) -> dict[str, Shape]:
+        track, step = shapes.TrackShape(self, ladders, route), shapes.StepShape(self, ladders)
+        return dict(zip(vocabulary.ON_TRACK, (track, step), strict=True))
+
+    def on_trait(self, groups: Sequence[Group]) -> dict[str, Shape]:
+        return dict.fromkeys(vocabulary.ON_TRAIT, shapes.TraitShape(self, groups))
+
+    def note(self, read: Read) -> None:
+        self._reading.append(read)
+
+    def missing(self, name: str, message: str) -> Shape:
+        """Refuses a name, unless what it meant has been reported already."""
+        if self.findings.is_lost(name):
+            return UNKNOWN
+        self._causes += self.findings.removals(name)
+        raise Refused(message)
+
+    def equal_to_one_of(self, catalog: Catalog[P], literal: str) -> None:
+        part = catalog.match(literal)
+        if part is None:
+            self.missing(literal, catalog.unknown(literal))
+        elif part.id != literal:
+            self.missing(literal, f"A comparison needs the exact id: '{part.id}', not '{literal}'.")
+
+    def shape_of(self, derived: Derived, ladder: Ladder | None = None) -> Shape:
+        """The shape of a value's result. Its own problems are reported where it is written."""
+        key = (ladder.id if ladder else "", derived.id)
+        if key not in self._shapes:
+            self._shapes[key] = UNKNOWN
+            local = self.on_track([ladder], ANY) if ladder else NOTHING_LOCAL
+            outer = self._reading, self._causes
+            self._reading, self._causes = [], []
+            try:
+                walk = _Checker(lambda name: self._look_up(name, local))
+                self._shapes[key] = walk.shape(parse(derived.formula)._tree)
+            except (Refused, RecursionError):
+                pass
+            finally:
+                self._reading, self._causes = outer
+        return self._shapes[key]
+
+    def related(self, ladders: Sequence[Ladder]) -> list[Ladder]:
+        """These ladders, and all that parents link to another ladder if any of these is."""
+        keys = {ladder.id for ladder in ladders}
+        if keys & self._linked:
+            keys |= self._linked
+        return self.rules.ladders.in_order(keys)
+
+    @cached_property
+    def _linked(self) -> set[str]:
+        tracks = self.rules.tracks
+        pairs = {(t.ladder, tracks[t.parent].ladder) for t in tracks.values() if t.parent in tracks}
+        return {ladder for pair in pairs if pair[0] != pair[1] for ladder in pair}
+
+    def _look_up(self, name: str, local: Local) -> Shape:
+        rules = self.rules
+        if name in local:
+            return local[name]
+        if sum(name in getattr(rules, section) for section in IN_FORMULAS) > 1:
+            return UNKNOWN
+        if name in rules.tables:
+            return shapes.TableShape(self, rules.tables[name], [rules.tables[name].cells])
+        if name in rules.values:
+            self.note(Read(name))
+            return self.shape_of(rules.values[name])
+        if name in rules.scores:
+            self.note(Read(name))
+            return shapes.Choices(self, rules.scores)
+        if name in rules.ladders:
+            return shapes.TrackShape(self, [rules.ladders[name]], Route("ladder", name))
+        if name in rules.groups:
+            return shapes.TraitShape(self, [rules.groups[name]])
+        if name in rules.currencies:
+            return PLAIN
+        return self._built_in.get(name) or self.missing(name, self._unknown(name, local))
+
+    @cached_property
+    def _built_in(self) -> dict[str, Shape]:
+        rules = self.rules
+
+        def track(found: Track | None) -> Shape:
+            ladders = rules.ladders.in_order([found.ladder] if found else rules.ladders)
+            return shapes.TrackShape(self, ladders, Route("track", found.id) if found else ANY)
+
+        def trait(found: Trait | None) -> Shape:
+            groups = rules.groups.in_order([found.group] if found else rules.groups)
+            return shapes.TraitShape(self, groups) if groups else UNKNOWN
+
+        return {
+            "finished": PLAIN,
+            "rulings": shapes.Shelf(self, rules.rulings, lambda _: PLAIN),
+            "tracks": shapes.Shelf(self, rules.tracks, track),
+            "traits": shapes.Shelf(self, rules.traits, trait),
+        }
+
+    def _unknown(self, name: str, local: Local) -> str:
+        rules = self.rules
+        if name in vocabulary.LOCAL:
+            return f"{name} is not known at this point, so this formula cannot use it."
+        known = [key for section in IN_FORMULAS for key in getattr(rules, section)]
+        hint = suggestion(name, [*local, *known, *vocabulary.BUILT_IN])
+        for section in ("rulings", "tracks", "traits"):
+            if name in getattr(rules, section):
+                hint = f" Did you mean {section}.{name}?"
+        if isinstance(track := local.get("track"), shapes.TrackShape):
+            own = (key for each in track.ladders for key in (*each.fields, *each.values))
+            if name in (*own, *vocabulary.TRACK_ATTRIBUTES):
+                hint = f" Did you mean track.{name}?"
+        return f"There is nothing called {name}.{hint}"
+
+
+def check_formulas(checker: FormulaChecker) -> None:
+    """All but those of gates, grants and modifiers, which `effects` checks."""
+    rules = checker.rules
+    _derived(checker, ("values",), rules.values, NOTHING_LOCAL)
+    for limit in rules.limits.values():
+        checker.check_keys(("limits", limit.id), limit, ("most", "when"), NOTHING_LOCAL)
+    for currency in rules.currencies.values():
+        local = dict.fromkeys(vocabulary.IN_LEFTOVER, PLAIN)
+        checker.check(("currencies", currency.id, "leftover"), currency.leftover, local)
+    for ladder in rules.ladders.values():
+        _ladder(checker, ladder)
+    for check in rules.checks.values():
+        _check(checker, check)
+    for section, examples in (("examples", rules.book.examples), ("party", rules.book.party)):
+        for example in examples.values():
+            for place, move in enumerate(example.moves):
+                checker.check((section, example.id, "moves", place, "expect"), move.expect or None)
+
+
+def ladders_rolling(checker: FormulaChecker, check: Check) -> list[Ladder]:
+    rules = checker.rules
+    own = {track.ladder for track in rules.tracks.values() if track.check == check.id}
+    return [each for each in rules.ladders.values() if each.check == check.id or each.id in own]
+
+
+def _derived(
+    checker: FormulaChecker, path: KeyPath, values: Mapping[str, Derived], local: Local
+) -> None:
+    for value in values.values():
+        checker.check_keys((*path, value.id), value, ("formula", "when"), local)
+
+
+def _ladder(checker: FormulaChecker, ladder: Ladder) -> None:
+    survey, local = checker.survey, checker.on_track([ladder])
+    path, tracks = survey.path(ladder), checker.rules.tracks_on(ladder)
+    _derived(checker, (*path, "values"), ladder.values, local)
+    for track in tracks:
+        checker.check((*survey.path(track), "price"), track.price, local)
+    if "price" in ladder.model_fields_set:
+        checker.check((*path, "price"), ladder.price, local)
+    elif ladder.currency and ladder.for_sale and any(track.price is None for track in tracks):
+        steps = ladder.steps.values()
+        has_prices = not steps or any("price" in step.cells for step in steps)
+        if not has_prices and not checker.findings.is_lost("price"):
+            message = f"{ladder.name} is paid for, so it needs a price, or a price on each step."
+            checker.findings.lacks((*path, "price"), message)
+
+
+def _check(checker: FormulaChecker, check: Check) -> None:
+    path, on_track = ("checks", check.id), checker.on_track(ladders_rolling(checker, check))
+
+    def having(*names: str) -> Local:
+        return dict.fromkeys(names, PLAIN) | on_track
+
+    checker.check((*path, "target"), check.target, on_track)
+    _derived(checker, (*path, "modifiers"), check.modifiers, having(*vocabulary.IN_CHECK_MODIFIERS))
+    checker.check((*path, "roll"), check.roll, having(*vocabulary.IN_CHECK_ROLL))
+    checker.check((*path, "total"), check.total, having(*vocabulary.IN_CHECK_TOTAL, *check.counts))
+    at_end = having(*vocabulary.IN_CHECK_OUTCOMES, *check.counts)
+    checker.check((*path, "contest"), check.contest, at_end)
+    for outcome in check.outcomes.values():
+        checker.check((*path, "outcomes", outcome.id, "when"), outcome.when, at_end)

@@ -1,0 +1,99 @@
+"""Names that would mean two things."""
+
+from collections.abc import Iterable, Mapping
+
+from rulewright.rules import vocabulary
+from rulewright.rules.catalog import fold
+from rulewright.rules.checking.survey import Survey
+from rulewright.rules.parts import Part
+from rulewright.rules.problems import KeyPath
+from rulewright.rules.schema import Group, Ladder, Track, Trait
+
+IN_FORMULAS = {
+    "tables": "table",
+    "values": "value",
+    "scores": "score",
+    "ladders": "ladder",
+    "groups": "group",
+    "currencies": "currency",
+}
+RESERVED = (*vocabulary.BUILT_IN, *vocabulary.LOCAL)
+
+
+def check_names(survey: Survey) -> None:
+    book = survey.rules.book
+    for section, listings in (("tracks", book.tracks), ("traits", book.traits)):
+        placed = (_placed((section, key), parts) for key, parts in listings.items())
+        _all_different(survey, (each for listing in placed for each in listing))
+    for section in ("kinds", "checks", "ladders", "groups"):
+        _all_different(survey, _placed((section,), getattr(book, section)))
+    for kind in survey.rules.kinds:
+        for section in ("scores", "currencies"):
+            parts = getattr(survey.rules, section).items()
+            own = {key: part for key, part in parts if part.kind == kind}
+            _all_different(survey, _placed((section,), own))
+    for ladder in book.ladders.values():
+        _all_different(survey, _placed(("ladders", ladder.id, "steps"), ladder.steps))
+    for family in survey.families():
+        _attributes(survey, family)
+    _formula_names(survey)
+
+
+def _placed(path: KeyPath, parts: Mapping[str, Part]) -> list[tuple[KeyPath, Part]]:
+    return [((*path, key), part) for key, part in parts.items()]
+
+
+def _all_different(survey: Survey, parts: Iterable[tuple[KeyPath, Part]]) -> None:
+    taken: dict[str, KeyPath] = {}
+    for path, part in parts:
+        for name, here in ((part.id, path), (part.name, (*path, "name"))):
+            other = taken.setdefault(fold(name), here)
+            if other[: len(path)] != path:
+                both = " and ".join(".".join(map(str, at[: len(path)])) for at in (other, path))
+                message = f"The name {name} is used twice, by {both}. Give one of them another."
+                survey.findings.add(here, message, other)
+                break
+
+
+def _attributes(survey: Survey, family: Ladder | Group) -> None:
+    path, add = survey.path(family), survey.findings.add
+    is_ladder = isinstance(family, Ladder)
+    noun, keys = ("track", Track.model_fields) if is_ladder else ("trait", Trait.model_fields)
+    built_in = vocabulary.TRACK_ATTRIBUTES if is_ladder else vocabulary.TRAIT_ATTRIBUTES
+    for name in family.fields:
+        if name in built_in or name.lower() in keys:
+            message = f"Every {noun} already has {name}, so a field needs another name."
+            add((*path, "fields", name), message)
+            survey.findings.set_aside((*path, "fields", name))
+    for name in family.values if isinstance(family, Ladder) else ():
+        here = (*path, "values", name)
+        if name in built_in or name in vocabulary.MODIFIABLE:
+            add(here, f"Every track already has {name}, so a value needs another name.")
+        elif name in family.fields:
+            message = f"{name} is both a field and a value of {family.name}. Rename one of them."
+            add(here, message, (*path, "fields", name))
+
+
+def _formula_names(survey: Survey) -> None:
+    book, findings = survey.rules.book, survey.findings
+    named: list[tuple[KeyPath, str]] = [
+        ((section, name), noun)
+        for section, noun in IN_FORMULAS.items()
+        for name in getattr(book, section)
+    ]
+    for check in book.checks.values():
+        named += [(("checks", check.id, "counts", name), "count") for name in check.counts]
+    taken: dict[str, tuple[KeyPath, str]] = {}
+    for path, noun in named:
+        name = str(path[-1])
+        if name in RESERVED or (name in vocabulary.MODIFIABLE and noun in ("score", "value")):
+            findings.add(path, f"{name} has a meaning of its own, so this {noun} needs another id.")
+        elif name in taken:
+            other, other_noun = taken[name]
+            message = f"{name} is both a {other_noun} and a {noun}, so formulas cannot tell which."
+            findings.add(path, f"{message} Rename one of them.", other)
+        else:
+            if noun != "count":
+                taken[name] = (path, noun)
+            continue
+        findings.set_aside(path)

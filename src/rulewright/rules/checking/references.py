@@ -1,0 +1,194 @@
+"""Parts that name other parts, and keys of one part that must agree."""
+
+from collections.abc import Mapping
+
+from rulewright import dice
+from rulewright.errors import suggestion
+from rulewright.formula import parse_roll
+from rulewright.rules.catalog import Catalog, fold
+from rulewright.rules.cells import Band, band_of
+from rulewright.rules.checking.findings import listed
+from rulewright.rules.checking.survey import Survey
+from rulewright.rules.problems import KeyPath
+from rulewright.rules.ruleset import NO_CHECK
+from rulewright.rules.schema import Check, Currency, Group, HolderPart, Ladder, Pick, Score
+
+MOST_PARENTS = 20
+
+
+def check_references(survey: Survey) -> None:
+    rules, find = survey.rules, survey.findings.find
+    for section in ("scores", "values", "currencies", "groups", "ladders"):
+        parts: Mapping[str, HolderPart] = getattr(rules, section)
+        for part in parts.values():
+            find(rules.kinds, part.kind, (section, part.id, "kind"), ("kinds",))
+    for listing in rules.book.tracks:
+        find(rules.ladders, listing, ("tracks", listing))
+    for listing in rules.book.traits:
+        find(rules.groups, listing, ("traits", listing))
+    for score in rules.scores.values():
+        _score(survey, score)
+    for currency in rules.currencies.values():
+        _currency(survey, currency)
+    for ladder in rules.ladders.values():
+        _ladder(survey, ladder)
+    for check in rules.checks.values():
+        _outcomes(survey, check)
+    for family in survey.families():
+        if family.pick:
+            _pick(survey, family, family.pick)
+    _tracks(survey)
+
+
+def _score(survey: Survey, score: Score) -> None:
+    findings, path = survey.findings, ("scores", score.id)
+    if score.roll:
+        with findings.reporting((*path, "roll"), f"The roll of {score.name}: "):
+            parse_roll(score.roll)
+    if score.track:
+        findings.find(survey.rules.tracks, score.track, (*path, "track"))
+    elif not score.least <= score.default <= score.most and not findings.is_damaged(path):
+        findings.add(
+            path,
+            f"{score.name} runs from {score.least} (least) to {score.most} (most), "
+            f"so its default cannot be {score.default}.",
+        )
+
+
+def _currency(survey: Survey, currency: Currency) -> None:
+    findings, path = survey.findings, ("currencies", currency.id, "stands_in_for")
+    if not currency.stands_in_for:
+        if "leftover" in currency.model_fields_set:
+            findings.lacks(path, f"{currency.name} has a leftover, so it needs stands_in_for.")
+        return
+    other = findings.find(survey.rules.currencies, currency.stands_in_for, path)
+    if other and other.stands_in_for:
+        message = f"{currency.name} cannot stand in for {other.name}, which is itself a stand-in."
+        findings.add(path, message, ("currencies", other.id, "stands_in_for"))
+    elif other and (first := survey.rules.stand_in_for(other)) and first.id != currency.id:
+        findings.add(path, f"{first.name} already stands in for {other.name}.")
+
+
+def _ladder(survey: Survey, ladder: Ladder) -> None:
+    rules, findings, path = survey.rules, survey.findings, survey.path(ladder)
+    written = rules.book.ladders[ladder.id]
+    if ladder.currency:
+        findings.find(rules.currencies, ladder.currency, (*path, "currency"))
+    _check_named(survey, ladder.check, path)
+    if ladder.same_steps_as:
+        here = (*path, "same_steps_as")
+        other = findings.find(rules.ladders, ladder.same_steps_as, here)
+        if other and other.same_steps_as:
+            findings.add(here, f"{other.name} has no steps of its own to share.")
+        elif other and written.steps:
+            message = f"{ladder.name} shares the steps of {other.name}, so change them there."
+            findings.add((*path, "steps"), message, here)
+    elif not ladder.steps and not findings.is_damaged((*path, "steps")):
+        findings.lacks((*path, "steps"), f'{ladder.name} needs steps, such as steps = "1..10".')
+    steps = Catalog("step", written.steps.values())
+    placed = {step.id for step in steps.values() if step.after is None}
+    for step in steps.values():
+        here = (*path, "steps", step.id, "after")
+        before = None if step.after is None else findings.find(steps, step.after, here)
+        if before and before.id not in placed:
+            findings.add(here, f"{step.name} can only go after a step that is written above it.")
+        placed.add(step.id)
+    for key in sorted(ladder.untrained.model_fields_set & {"gates", "grants", "after"}):
+        findings.add(
+            (*path, "untrained", key), f"untrained is never reached, so it takes no {key}."
+        )
+
+
+def _check_named(survey: Survey, check: str, path: KeyPath) -> None:
+    if check and fold(check) != NO_CHECK:
+        survey.findings.find(survey.rules.checks, check, (*path, "check"))
+
+
+def _tracks(survey: Survey) -> None:
+    tracks, findings = survey.rules.tracks, survey.findings
+    reported: set[str] = set()
+    for track in tracks.values():
+        _check_named(survey, track.check, survey.path(track))
+        path = (*survey.path(track), "parent")
+        if not track.parent or not findings.find(tracks, track.parent, path):
+            continue
+        line = [track.id]
+        while (parent := tracks[line[-1]].parent) in tracks and len(line) <= MOST_PARENTS + 1:
+            if parent in line:
+                break
+            line.append(parent)
+        if not reported.isdisjoint(line):
+            reported.add(track.id)
+        elif parent == track.id:
+            causes = [(*survey.path(tracks[each]), "parent") for each in line]
+            circle = " → ".join(tracks[each].name for each in (*line, parent))
+            findings.add(path, f"These parents go in a circle: {circle}.", *causes)
+            reported.update(line)
+        elif len(line) > MOST_PARENTS + 1:
+            findings.add(path, f"{track.name} has parents past the limit of {MOST_PARENTS} deep.")
+            reported.update(line)
+
+
+def _outcomes(survey: Survey, check: Check) -> None:
+    findings, path = survey.findings, ("checks", check.id, "outcomes")
+    paths = [path, *((*path, key) for key in check.outcomes)]
+    if any(map(findings.is_damaged, paths)):
+        return
+    outcomes = list(check.outcomes.values())
+    if not any(outcome.success for outcome in outcomes):
+        findings.add(path, f"{check.name} needs an outcome with success = true.")
+    always = [each for each in outcomes if each.when in (None, "true")]
+    if outcomes and not always:
+        message = f"The last outcome of {check.name} must have no `when`, to catch all other rolls."
+        findings.add((*path, outcomes[-1].id, "when"), message)
+    elif always and always[0] is not outcomes[-1]:
+        findings.add(
+            (*path, outcomes[-1].id),
+            f"{outcomes[-1].name} can never happen: it comes after {always[0].name}, "
+            "which has no `when` and so catches every roll.",
+            (*path, always[0].id),
+        )
+
+
+def _pick(survey: Survey, family: Ladder | Group, pick: Pick) -> None:
+    findings, path = survey.findings, (*survey.path(family), "pick")
+    if pick.least > pick.most and not findings.is_damaged(path):
+        findings.add(path, f"least ({pick.least}) cannot be more than most ({pick.most}).")
+    rivals = [each.id for each in survey.families() if each.pick and each.id != family.id]
+    for name in pick.instead_of:
+        if name not in rivals:
+            message = f"There is no other pick called {name}.{suggestion(name, rivals)}"
+            causes = (("ladders", name, "pick"), ("groups", name, "pick"))
+            findings.unknown((*path, "instead_of"), name, message, *causes)
+    if pick.roll and isinstance(family, Ladder):
+        findings.add((*path, "roll"), "Only a group can be rolled on a chart, and not a ladder.")
+    elif pick.roll and isinstance(family, Group):
+        with findings.reporting((*path, "roll"), f"The roll of {family.name}: "):
+            _chart(survey, family, list(dice.odds(parse_roll(pick.roll))))
+
+
+def _chart(survey: Survey, group: Group, totals: list[int]) -> None:
+    findings = survey.findings
+    rows: list[tuple[str, Band, KeyPath]] = []
+    sound = not findings.is_damaged(("traits", group.id))
+    for trait in survey.rules.traits_in(group):
+        path = (*survey.path(trait), "on")
+        sound = sound and not findings.is_damaged(path[:-1])
+        if band := band_of(trait.on):
+            rows.append((trait.name, band, path))
+        elif trait.on:
+            findings.add(path, f'on must be a number or a range such as "2-4", not "{trait.on}".')
+            sound = False
+    taken: dict[int, tuple[str, KeyPath]] = {}
+    for name, band, path in rows:
+        covered = [total for total in totals if total in band]
+        if clash := next(([total] for total in covered if total in taken), None):
+            other, other_path = taken[clash[0]]
+            findings.add(path, f"{other} and {name} are both on {clash[0]}.", other_path)
+        elif not covered:
+            findings.add(path, f"The {group.name} chart can never roll {name}'s number.")
+        taken.update(dict.fromkeys(covered, (name, path)))
+    if sound and (gaps := sorted(set(totals) - set(taken))):
+        message = f"The {group.name} chart has no row for {listed(gaps)}."
+        causes = [*(path for _, _, path in rows), ("traits", group.id)]
+        findings.add((*survey.path(group), "pick", "roll"), message, *causes)

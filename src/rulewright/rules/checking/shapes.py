@@ -1,0 +1,196 @@
+"""What is known at load of each thing that a formula can name. See `rules.vocabulary`."""
+
+from collections.abc import Callable, Iterable, Sequence
+from typing import TYPE_CHECKING, NamedTuple
+
+from rulewright.errors import Refused, suggestion
+from rulewright.formula import PLAIN, UNKNOWN, Shape
+from rulewright.rules import vocabulary
+from rulewright.rules.catalog import Catalog, fold
+from rulewright.rules.parts import P
+from rulewright.rules.schema import Column, Group, Ladder, Table
+
+if TYPE_CHECKING:
+    from rulewright.rules.checking.formulas import FormulaChecker
+
+
+class Route(NamedTuple):
+    """Which tracks an expression comes to: from a start, through relatives and fields."""
+
+    start: str
+    """One of: own (the formula's track), track or ladder (the one named), and any."""
+    name: str = ""
+    hops: tuple[str, ...] = ()
+
+    def then(self, hop: str) -> "Route":
+        return self._replace(hops=(*self.hops, hop))
+
+
+OWN = Route("own")
+ANY = Route("any")
+
+
+class Read(NamedTuple):
+    """A score or value that a formula rests on. With a route, it is a value of those tracks."""
+
+    name: str
+    route: Route | None = None
+
+
+class Known(Shape):
+    def __init__(self, checker: "FormulaChecker") -> None:
+        self.checker = checker
+        self.rules = checker.rules
+
+    def _no(self, name: str, what: str, known: Iterable[str]) -> Shape:
+        names = list(dict.fromkeys(known))
+        hint = suggestion(name, names) or f" It has: {', '.join(names[:20])}."
+        return self.checker.missing(name, f"{what} has nothing called {name}.{hint}")
+
+
+class Choices(Known):
+    """One of a set of parts or words, which has nothing after a dot."""
+
+    def __init__(self, checker: "FormulaChecker", catalog: Catalog[P]) -> None:
+        super().__init__(checker)
+        self.catalog = catalog
+
+    def compared_with(self, literal: str) -> None:
+        self.checker.equal_to_one_of(self.catalog, literal)
+
+
+class Tags(Known):
+    def compared_with(self, literal: str) -> None:
+        # A game may provide for a tag that no track has yet, so only a near miss is refused.
+        tags = self.checker.survey.tags
+        if literal not in tags and (hint := suggestion(literal, tags)):
+            self.checker.missing(literal, f"No track has the tag {literal}.{hint}")
+
+
+class Shelf(Known):
+    """`rulings`, `tracks` or `traits`. `shape_of` is given none if the part is not yet known."""
+
+    def __init__(
+        self, checker: "FormulaChecker", catalog: Catalog[P], shape_of: Callable[[P | None], Shape]
+    ) -> None:
+        super().__init__(checker)
+        self.catalog = catalog
+        self.shape_of = shape_of
+
+    def attribute(self, name: str) -> Shape:
+        part = self.catalog.match(name)
+        return (
+            self.shape_of(part) if part else self.checker.missing(name, self.catalog.unknown(name))
+        )
+
+    def item(self, literal: str | None) -> Shape:
+        return self.shape_of(None) if literal is None else self.attribute(literal)
+
+
+class TableShape(Known):
+    """A table, or with several `rows` any one of them."""
+
+    def __init__(
+        self, checker: "FormulaChecker", table: Table, rows: Sequence[dict[str, object]]
+    ) -> None:
+        super().__init__(checker)
+        self.table = table
+        self.rows = rows
+
+    def attribute(self, name: str) -> Shape:
+        return self.item(name)
+
+    def item(self, literal: str | None) -> Shape:
+        cells = [(heading, cell) for row in self.rows for heading, cell in row.items()]
+        if literal is not None:
+            named = [each for each in cells if fold(each[0]) == fold(literal)]
+            if not named and self.table.default is None:
+                return self._no(literal, f"The table {self.table.name}", dict(cells))
+            cells = named or cells
+        if rows := [cell for _, cell in cells if isinstance(cell, dict)]:
+            return TableShape(self.checker, self.table, rows)
+        return PLAIN if cells else UNKNOWN
+
+
+class StepShape(Known):
+    def __init__(self, checker: "FormulaChecker", ladders: Sequence[Ladder]) -> None:
+        super().__init__(checker)
+        self.steps = [step for each in ladders for step in each.steps.values()]
+
+    def attribute(self, name: str) -> Shape:
+        if not self.steps:
+            return UNKNOWN
+        if name in vocabulary.STEP_ATTRIBUTES or any(name in step.cells for step in self.steps):
+            return PLAIN
+        columns = (column for step in self.steps for column in step.cells)
+        return self._no(name, "A step here", [*columns, *vocabulary.STEP_ATTRIBUTES])
+
+    def compared_with(self, literal: str) -> None:
+        if self.steps:
+            self.checker.equal_to_one_of(Catalog("step", self.steps), literal)
+
+
+class TraitShape(Known):
+    def __init__(self, checker: "FormulaChecker", groups: Sequence[Group]) -> None:
+        super().__init__(checker)
+        self.groups = groups
+
+    def attribute(self, name: str) -> Shape:
+        if name in vocabulary.TRAIT_ATTRIBUTES:
+            return PLAIN
+        if columns := [group.fields[name] for group in self.groups if name in group.fields]:
+            return _field_shape(self.checker, columns, ANY)
+        fields = (field for group in self.groups for field in group.fields)
+        return self._no(name, "A trait here", [*fields, *vocabulary.TRAIT_ATTRIBUTES])
+
+    def compared_with(self, literal: str) -> None:
+        self.checker.equal_to_one_of(self.rules.traits, literal)
+
+
+class TrackShape(Known):
+    def __init__(self, checker: "FormulaChecker", ladders: Sequence[Ladder], route: Route) -> None:
+        super().__init__(checker)
+        self.ladders = ladders
+        self.route = route
+
+    def attribute(self, name: str) -> Shape:
+        checker, ladders = self.checker, self.ladders
+        if not ladders:
+            return UNKNOWN
+        if owners := [ladder for ladder in ladders if name in ladder.values]:
+            checker.note(Read(name, self.route))
+            shapes = [checker.shape_of(ladder.values[name], ladder) for ladder in owners]
+            return shapes[0] if all(shape is shapes[0] for shape in shapes) else UNKNOWN
+        if columns := [ladder.fields[name] for ladder in ladders if name in ladder.fields]:
+            return _field_shape(checker, columns, self.route.then(name))
+        if name in vocabulary.RELATIVES:
+            return TrackShape(checker, checker.related(ladders), self.route.then(name))
+        if name == "step":
+            return StepShape(checker, ladders)
+        if name in vocabulary.TRACK_ATTRIBUTES:
+            return Tags(checker) if name == "tags" else PLAIN
+        own = (key for ladder in ladders for key in (*ladder.fields, *ladder.values))
+        return self._no(name, "A track here", [*own, *vocabulary.TRACK_ATTRIBUTES])
+
+    def item(self, literal: str | None) -> Shape:
+        raise Refused("A track is not a table. Read its fields with a dot, as in track.rank.")
+
+    def compared_with(self, literal: str) -> None:
+        self.checker.equal_to_one_of(self.rules.tracks, literal)
+
+
+def _field_shape(checker: "FormulaChecker", columns: list[Column], route: Route) -> Shape:
+    rules, column = checker.rules, columns[0]
+    if any(other.among != column.among for other in columns):
+        return UNKNOWN
+    if not column.among:
+        return PLAIN
+    section, dot, name = column.among[0].partition(".")
+    if section in ("tracks", "steps") and (ladder := rules.ladders.match(name)):
+        is_track = section == "tracks"
+        return TrackShape(checker, [ladder], route) if is_track else StepShape(checker, [ladder])
+    if section == "traits" and (group := rules.groups.match(name)):
+        return TraitShape(checker, [group])
+    options = checker.survey.options(column)
+    # A list that does not exist has been reported already.
+    return UNKNOWN if dot and column.among[0] in options else Choices(checker, options)

@@ -1,0 +1,22 @@
+"""The names that formulas can use, besides the ids of a ruleset's own parts."""
+
+BUILT_IN = ("finished", "rulings", "tracks", "traits")
+
+# Names that only some formulas have. A check's formulas gain more as the check goes on.
+ON_TRACK = ("track", "step")
+ON_TRAIT = ("trait",)
+IN_LEFTOVER = ("left",)
+IN_CHECK_MODIFIERS = (*ON_TRACK, "target")
+IN_CHECK_ROLL = (*IN_CHECK_MODIFIERS, "modifier")
+IN_CHECK_TOTAL = (*IN_CHECK_ROLL, "roll")
+IN_CHECK_OUTCOMES = (*IN_CHECK_TOTAL, "total")
+LOCAL = (*IN_CHECK_OUTCOMES, *ON_TRAIT, *IN_LEFTOVER)
+
+# What may follow a dot, besides the fields, values and columns that the rules declare.
+RELATIVES = ("parent", "parents", "root", "chain", "children")
+TRACK_ATTRIBUTES = ("rank", "trained", "step", "banked", "tags", *RELATIVES)
+STEP_ATTRIBUTES = ("number",)
+TRAIT_ATTRIBUTES = ("held",)
+
+# What a modifier's `to` may be, besides a score or a value.
+MODIFIABLE = ("check", "price")
