@@ -15,6 +15,7 @@ _WRITTEN = {
     Particular.RETIRED: ("{name} retires", "{name} returns to play"),
     Particular.HIDDEN: ("{name} is hidden from the players", "{name} is revealed"),
     Particular.SEAT: ("{name} is handed to a player", "{name} is the GM's to play"),
+    Particular.PLAN: ("{name} pins a plan", "{name} unpins the plan"),
 }
 
 

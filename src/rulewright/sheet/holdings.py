@@ -30,6 +30,7 @@ class Particular(StrEnum):
     SEAT = "seat"
     NOTES = "notes"
     GM_NOTES = "gm_notes"
+    PLAN = "plan"
 
 
 BOUGHT = "bought"
