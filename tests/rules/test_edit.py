@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from rulewright.rules import Layer, build, read_layers
 from rulewright.rules.edit import edited
 from rulewright.rules.layers import stack
+from rulewright.rules.writing import rewritten
 
 STYLES = {
     "headings": "[tables.skill_price.Fighter]\nGeneral = 400 # dear\n[rulings]\n"
@@ -80,3 +81,10 @@ def test_text_stays_text(text, style):
     layers = (Layer("mine.toml", STYLES[style]),)
     top = edited(layers, {("notes", text): {"text": text}})[-1]
     assert tomllib.loads(top.text)["notes"] == {text: {"text": text}}
+
+
+def test_a_text_that_does_not_read_back_is_written_afresh_with_its_comments():
+    meant = {"name": "# Ours", "tracks": {"skill": {"Juggling": JUGGLING}}}
+    text = rewritten('# Kept\nname = "# Theirs" # Also kept\n', [], meant)
+    assert tomllib.loads(text) == meant
+    assert text.startswith("# Kept\n# Also kept\nname")

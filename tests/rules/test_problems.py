@@ -24,7 +24,9 @@ FAULTS = [
     ("[tables.hindrance]\nplate = 0x" + "f" * 5000 + " #!", "limit"),
     (f'text = "{"a" * 10_001}" #!', "limit of 10,000"),
     ('[notes]\n"a\\tb" = "x" #!', "tab"),
+    ("```toml #!", "Markdown fence"),
     # Keys
+    ('name = "" #!', "cannot be blank"),
     ("[ruling] #!\nuntrained_checks = true", "Did you mean rulings?"),
     ('[ladders.skill]\nprise = "1" #!', "Did you mean price?"),
     ('[ladders.skill]\nbanks = "often" #!', 'must be true or false, not "often"'),

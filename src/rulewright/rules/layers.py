@@ -130,7 +130,7 @@ def _base_of(layer: Layer, base: str, folder: Path | None) -> Layer:
     is_neighbour = base.lower().endswith(".toml") and Path(base).name == base
     if folder and is_neighbour and len(base) <= LONGEST_FILE_NAME and (folder / base).is_file():
         return Layer(str(folder / base), read_text(folder / base))
-    message = f"There is no bundled game, or .toml file in the same folder, called {base}."
+    message = f'There is no bundled game, or .toml file in the same folder, called "{base[:100]}".'
     raise layer.fault(_extends_line(layer), message + suggestion(base, bundled_names()))
 
 

@@ -32,6 +32,8 @@ def why_unreadable(error: str, line: str) -> str:
         return 'This line has curly quotes, as a word processor types them. Use straight ones: ".'
     if ODD_SPACES.search(outside):
         return "This line has a non-breaking or invisible space. Type an ordinary one in its place."
+    if line.startswith("```"):
+        return "This line is a Markdown fence, copied along with the rules. Delete both fences."
     if "\0" in line:
         return "This is not UTF-8 text. Save it again with that encoding."
     if "\r" in line.rstrip("\r"):

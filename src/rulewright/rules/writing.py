@@ -5,7 +5,10 @@ import re
 import tomllib
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import reduce
+from operator import getitem
 from typing import Any
+from uuid import uuid4
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -37,28 +40,56 @@ def _rewritten(text: str, edits: Edits, meant: Document) -> str:
     # tomlkit can misplace a heading among dotted keys, so each attempt is read back.
     for headings in (True, False):
         with suppress(TOMLKitError, ValueError, KeyError):
-            document = tomlkit.parse(text)
+            draft = _Draft(text, headings)
             for path, value in edits:
-                _apply(document, path, value, headings)
-            result = document.as_string()
+                draft.apply(path, value)
+            result = draft.text(meant)
             if tomllib.loads(result) == meant:
                 return result
     comments = "".join(f"{comment}\n" for comment in COMMENT.findall(text) if comment)
     return comments + _afresh(meant, ())
 
 
-def _apply(table: Any, path: Keys, value: object, headings: bool) -> None:
-    for key in path[:-1]:
-        parent, table = table, table[key]
-        headings = headings and not isinstance(table, InlineTable)
-    key = path[-1]
-    if value is not None:
-        table[key if key in table else _key(key)] = _item(path, value, headings)
-    elif len(table) == 1 and path[1:]:
-        # A part that was only dotted keys would vanish with the last of them.
-        parent[path[-2]] = _item(path[:-1], {}, headings=False)
-    else:
-        del table[key]
+class _Draft:
+    """tomlkit takes quadratic time to add keys, so one marker stands for a table's new lines."""
+
+    def __init__(self, text: str, headings: bool) -> None:
+        self.document = tomlkit.parse(text)
+        self.headings = headings
+        self.new_lines: dict[Keys, tuple[str, dict[str, None]]] = {}
+
+    def apply(self, path: Keys, value: object) -> None:
+        table: Any = self.document
+        headings = self.headings
+        for depth, key in enumerate(path):
+            if path[:depth] in self.new_lines and key in self.new_lines[path[:depth]][1]:
+                return
+            if path[depth + 1 :]:
+                parent, table = table, table[key]
+                headings = headings and not isinstance(table, InlineTable)
+        if value is None and len(table) == 1 and path[1:]:
+            # A part that was only dotted keys would vanish with the last of them.
+            parent[path[-2]] = _item(path[:-1], {}, headings=False)
+        elif value is None:
+            del table[key]
+        elif key in table:
+            table[key] = _item(path, value, headings)
+        elif not headings or (isinstance(value, dict) and _is_headed(path)):
+            table[_key(key)] = _item(path, value, headings)
+        else:
+            if path[:-1] not in self.new_lines:
+                self.new_lines[path[:-1]] = (marker := uuid4().hex, {})
+                table[marker] = 0
+            self.new_lines[path[:-1]][1][key] = None
+
+    def text(self, meant: Document) -> str:
+        text = self.document.as_string()
+        for path, (marker, keys) in self.new_lines.items():
+            if found := re.search(f"^(.*){marker} = 0\n", text, re.MULTILINE):
+                table = reduce(getitem, path, meant)
+                pairs = (f"{_spelt(key)} = {_inline(table[key])}" for key in keys if key in table)
+                text = text.replace(found[0], "".join(f"{found[1]}{pair}\n" for pair in pairs))
+        return text
 
 
 def _item(path: Keys, value: object, headings: bool) -> Item:

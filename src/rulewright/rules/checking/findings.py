@@ -9,7 +9,7 @@ from rulewright.rules.catalog import Catalog, fold
 from rulewright.rules.parts import P
 from rulewright.rules.problems import KeyPath, Problem
 
-ENOUGH_PROBLEMS = 200
+ENOUGH_PROBLEMS = 100
 MOST_NAMED = 6
 
 

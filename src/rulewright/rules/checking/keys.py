@@ -26,7 +26,9 @@ WANTED = {
 
 def validated(document: Document, findings: Findings) -> Rulebook:
     """Each round takes at least one key out of the document, so it comes to an end."""
-    if not isinstance(document.get("name"), str):
+    if document.get("name") == "":
+        findings.add(("name",), "The game's name cannot be blank.")
+    elif not isinstance(document.get("name"), str):
         message = (
             'A game needs a name, such as name = "Our game", or extends = the game it changes.'
         )
