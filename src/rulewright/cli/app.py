@@ -19,7 +19,11 @@ VERBS = {
     **dict.fromkeys(["log", "undo", "correct"], "history"),
     **dict.fromkeys(["odds", "check", "contest"], "checks"),
     **dict.fromkeys(["roll"], "dice"),
+    **dict.fromkeys(["moves"], "fights"),
+    **dict.fromkeys(["plan"], "planning"),
+    **dict.fromkeys(["audit", "compare"], "workshop"),
     **dict.fromkeys(["rules"], "rules"),
+    **dict.fromkeys(["export"], "exporting"),
 }
 
 
