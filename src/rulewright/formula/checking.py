@@ -78,6 +78,10 @@ def check(tree: Node, names: Callable[[str], Shape]) -> list[str]:
     return list(dict.fromkeys(checker.problems))
 
 
+def shape(tree: Node, names: Callable[[str], Shape]) -> Shape:
+    return _Checker(names).shape(tree)
+
+
 class _Checker:
     def __init__(self, names: Callable[[str], Shape]) -> None:
         self.names = names

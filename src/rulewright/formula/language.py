@@ -39,6 +39,10 @@ class Formula:
         """Every problem, in all branches. `names` refuses a name that it does not know."""
         return checking.check(self._tree, names)
 
+    def shape(self, names: Callable[[str], Shape]) -> Shape:
+        """What is known at load of the result."""
+        return checking.shape(self._tree, names)
+
     def inputs(self, scope: Scope, varying: frozenset[str]) -> list[Value]:
         """The values of the largest pieces that use none of the varying names.
 

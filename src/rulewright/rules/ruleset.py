@@ -133,6 +133,9 @@ class Ruleset:
     def _ladder(self, ladder: Ladder) -> Ladder:
         shared = Catalog("ladder", self.book.ladders.values()).match(ladder.same_steps_as)
         *steps, untrained = _spelt_alike([*_in_order((shared or ladder).steps), ladder.untrained])
+        if shared:
+            # What a step means on one ladder is no description of it on another.
+            steps = [_with(step, text="") for step in steps]
         return _with(
             ladder,
             steps=_numbered(steps),

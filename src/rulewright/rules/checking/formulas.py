@@ -5,7 +5,6 @@ from functools import cached_property
 
 from rulewright.errors import Refused, suggestion
 from rulewright.formula import PLAIN, UNKNOWN, Shape, parse
-from rulewright.formula.checking import _Checker
 from rulewright.rules import vocabulary
 from rulewright.rules.catalog import Catalog
 from rulewright.rules.checking import shapes
@@ -79,8 +78,8 @@ class FormulaChecker:
             outer = self._reading, self._causes
             self._reading, self._causes = [], []
             try:
-                walk = _Checker(lambda name: self._look_up(name, local))
-                self._shapes[key] = walk.shape(parse(derived.formula)._tree)
+                formula = parse(derived.formula)
+                self._shapes[key] = formula.shape(lambda name: self._look_up(name, local))
             except (Refused, RecursionError):
                 pass
             finally:
