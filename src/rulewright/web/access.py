@@ -1,0 +1,55 @@
+"""Who a request is from, going by its cookies."""
+
+from enum import Enum
+
+from starlette.requests import Request
+from starlette.responses import Response
+
+from rulewright.campaign import Forbidden, seating
+from rulewright.errors import Refused
+from rulewright.store import Seat
+from rulewright.web.site import Site, Table
+
+GM_COOKIE = "rulewright_gm"
+SEAT_COOKIE = "rulewright_seat_"
+COOKIE_SECONDS = 400 * 24 * 3600  # The longest that browsers allow.
+
+
+class Who(Enum):
+    GM = "the GM"
+    TABLE = "the GM and this campaign's seats"
+    ANYONE = "anyone: the handler decides"
+
+
+class Stranger(Forbidden):
+    def __init__(self) -> None:
+        super().__init__(
+            "This device has no seat at the table.",
+            "Players: ask the GM to show your invitation, and scan it.",
+            "GM: open the link that Rulewright printed when it started.",
+        )
+
+
+def is_gm(site: Site, request: Request) -> bool:
+    return site.gm_keys.admits(request.cookies.get(GM_COOKIE, ""))
+
+
+def seat_at(site: Site, key: str, request: Request) -> tuple[Table, Seat] | None:
+    cookie = request.cookies.get(SEAT_COOKIE + key)
+    table = table_for_guest(site, key) if cookie else None
+    seat = seating.seat_for(table.campaign, cookie) if table and cookie else None
+    return (table, seat) if table and seat else None
+
+
+def table_for_guest(site: Site, key: str) -> Table | None:
+    """Why a file will not open is the GM's business: the reason names its path."""
+    try:
+        return site.table(key)
+    except Refused:
+        return None
+
+
+def keep_cookie(response: Response, name: str, token: str) -> Response:
+    # Not Secure, since a LAN page is plain HTTP.
+    response.set_cookie(name, token, max_age=COOKIE_SECONDS, httponly=True, samesite="lax")
+    return response

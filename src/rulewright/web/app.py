@@ -1,0 +1,54 @@
+"""Every feature, put together."""
+
+import mimetypes
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Mount, Route
+from starlette.staticfiles import StaticFiles
+from starlette.types import ASGIApp
+
+from rulewright.web.context import Context
+from rulewright.web.guard import Guard
+from rulewright.web.pages import doors, draft, history, home, live, party, sheet, shop, track
+from rulewright.web.routing import Endpoint, Routes
+from rulewright.web.site import Site
+
+# The navigation follows this order.
+FEATURES: list[Routes] = [
+    doors.routes,
+    home.routes,
+    live.routes,
+    party.routes,
+    draft.routes,
+    sheet.routes,
+    track.routes,
+    shop.routes,
+    history.routes,
+]
+
+
+def endpoints() -> list[Endpoint]:
+    return [endpoint for feature in FEATURES for endpoint in feature.endpoints]
+
+
+def make_app(site: Site) -> ASGIApp:
+    # Windows takes these from its registry, where they are often wrong.
+    mimetypes.add_type("text/javascript", ".js")
+    mimetypes.add_type("text/css", ".css")
+    routes = [Route(each.path, each.respond, methods=[each.method]) for each in endpoints()]
+    static = Mount("/static", StaticFiles(packages=[("rulewright.web", "static")]))
+    app = Starlette(routes=[*routes, static], exception_handlers={404: _lost, Exception: _fault})
+    app.state.site = site
+    app.state.links = [feature.link for feature in FEATURES if feature.link]
+    return Guard(app, site)
+
+
+def _lost(request: Request, _: Exception) -> Response:
+    return Context(request).refuse(404, ["There is no such page."])
+
+
+def _fault(request: Request, _: Exception) -> Response:
+    reason = "Rulewright has a fault here. The details are in the window where it was started."
+    return Context(request).refuse(500, [reason])

@@ -1,0 +1,181 @@
+"""What a handler is given: who is asking, what they sent, and the ways to answer."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from starlette.datastructures import FormData, QueryParams, UploadFile
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, RedirectResponse, Response
+
+from rulewright.campaign import NotFound, Receipt, Visit, story
+from rulewright.campaign.texts import read_dice, read_number
+from rulewright.errors import Refused
+from rulewright.store import Seat
+from rulewright.web import access
+from rulewright.web.access import Stranger, Who
+from rulewright.web.rendering import templates
+from rulewright.web.site import Site, Table
+
+KEY_HEADER = "Idempotency-Key"
+
+
+class Unchanged(Exception):
+    """The device already shows this fragment."""
+
+
+@dataclass(frozen=True)
+class Link:
+    """An item of a campaign's navigation."""
+
+    label: str
+    path: str
+    who: Who = Who.GM
+
+
+class Context:
+    def __init__(self, request: Request) -> None:
+        self.request = request
+        self.site: Site = request.app.state.site
+        self.sent: FormData | QueryParams = request.query_params
+        """A write's form, or a read's query."""
+        self.is_gm = False
+        self.seat: Seat | None = None
+        self.table: Table | None = None
+        self.position = 0
+        self._stamp = ""
+
+    def admit(self, who: Who) -> None:
+        self.is_gm = access.is_gm(self.site, self.request)
+        key = self.request.path_params.get("campaign")
+        if key and self.is_gm:
+            self.table = self.site.table(key)
+            if self.table is None:
+                raise NotFound("This campaign has been moved or deleted.")
+        elif key and (seated := access.seat_at(self.site, key, self.request)):
+            self.table, self.seat = seated
+        if who is not Who.ANYONE and not (self.is_gm or self.seat):
+            raise Stranger
+        if who is Who.GM and self.table:
+            self.visit.must_be_gm()
+        if self.table:
+            # Read before the page is, so that a write in between is never missed.
+            self.position = self.table.campaign.ledger.position()
+
+    @property
+    def key(self) -> str:
+        return self.request.headers.get(KEY_HEADER, "")
+
+    @property
+    def visit(self) -> Visit:
+        if self.table is None:
+            raise Stranger
+        return Visit(self.table.campaign, self.seat, self.key or None)
+
+    @property
+    def is_fragment(self) -> bool:
+        return "HX-Request" in self.request.headers
+
+    # What was sent
+
+    def part(self, name: str) -> str:
+        """A {part} of the route's path."""
+        return str(self.request.path_params[name])
+
+    @property
+    def holder(self) -> str:
+        return self.part("holder")
+
+    def text(self, name: str) -> str:
+        value = self.sent.get(name, "")
+        return value if isinstance(value, str) else ""
+
+    def texts(self, name: str) -> list[str]:
+        return [value for value in self.sent.getlist(name) if isinstance(value, str)]
+
+    def flag(self, name: str) -> bool:
+        return bool(self.text(name))
+
+    def number(self, name: str, what: str = "The amount") -> int:
+        return read_number(self.text(name), what)
+
+    def maybe_number(self, name: str, what: str = "The amount") -> int | None:
+        return self.number(name, what) if self.text(name).strip() else None
+
+    def dice(self, name: str = "dice") -> tuple[int, ...]:
+        return read_dice(self.text(name))
+
+    def upload(self, name: str) -> tuple[str, bytes]:
+        """The file's name and its bytes."""
+        file = self.sent.get(name)
+        if not isinstance(file, UploadFile) or not file.filename:
+            raise Refused("Choose a file first.")
+        return file.filename, file.file.read()
+
+    # Answers
+
+    def at(self, *path: object, **query: object) -> str:
+        """An address in this campaign: at("h", holder, "shop", search="rope")."""
+        address = "/".join([self.table.prefix if self.table else "", *map(str, path or [""])])
+        return f"{address}?{urlencode(query)}" if query else address
+
+    def render(self, template: str, /, **values: object) -> Response:
+        """A page or a fragment. A live region that already shows it is told so."""
+        html = self._html(template, values)
+        if self.request.method != "GET":
+            return HTMLResponse(html)
+        if not self._stamp:
+            self.skip_if_same(html)
+        return HTMLResponse(html, headers={"ETag": self._stamp})
+
+    def skip_if_same(self, *causes: object) -> None:
+        """Ends the request early, if the fragment depends on only these and they have not moved."""
+        facts = (self.site.run, str(self.request.url), self.seat and self.seat.id, causes)
+        self._stamp = f'"{hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]}"'
+        if self.request.headers.get("If-None-Match") == self._stamp:
+            raise Unchanged
+
+    def skip_if_same_sheet(self) -> None:
+        """A mere roll changes no sheet."""
+        visit = self.visit
+        holder = visit.holder(self.holder)
+        self.skip_if_same(holder, visit.campaign.ledger.position_of(holder.id), visit.rules.hash)
+
+    def dialog(self, template: str, /, **values: object) -> Response:
+        """Opens in the page's one dialog, whatever asked for it."""
+        return self._into("#dialog-body", template, values)
+
+    def done(self, receipt: Receipt) -> Response:
+        """Closes the dialog, and shows what was written: a roll's result, or a line with Undo."""
+        line = story.log_line(self.visit, receipt.entry)
+        return self._into("#toast", "toast.html", {"line": line, "remarks": receipt.remarks})
+
+    def say(self, *remarks: str) -> Response:
+        """Like `done`, in other words or in none."""
+        if not remarks:
+            return Response(status_code=204)
+        return self._into("#toast", "toast.html", {"line": None, "remarks": remarks})
+
+    def go(self, address: str) -> Response:
+        if self.is_fragment:
+            return Response(headers={"HX-Redirect": address})
+        return RedirectResponse(address, 303)
+
+    def refuse(self, status: int, reasons: Sequence[str]) -> Response:
+        template = "refusal.html" if self.is_fragment else "refused.html"
+        return HTMLResponse(self._html(template, {"reasons": reasons, "status": status}), status)
+
+    def _into(self, target: str, template: str, values: dict[str, object]) -> Response:
+        headers = {"HX-Retarget": target, "HX-Reswap": "innerHTML"}
+        return HTMLResponse(self._html(template, values), headers=headers)
+
+    def _html(self, template: str, values: dict[str, object]) -> str:
+        links: list[Link] = self.request.app.state.links
+        common = {
+            "here": self,
+            "at": self.at,
+            "is_gm": self.is_gm,
+            "links": [link for link in links if self.is_gm or link.who is not Who.GM],
+        }
+        return templates.get_template(template).render(common | values)

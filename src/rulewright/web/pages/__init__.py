@@ -1,0 +1,1 @@
+"""One module of routes for each feature. `web.app.FEATURES` lists them."""

@@ -1,0 +1,85 @@
+"""The first run, and the GM's list of campaigns."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from starlette.responses import Response
+
+from rulewright.campaign import Campaign, Visit, library
+from rulewright.errors import Refused
+from rulewright.rules import Layer, Ruleset, build, bundled_names, load
+from rulewright.rules.layers import decode, stack
+from rulewright.web import access
+from rulewright.web.access import Stranger, Who
+from rulewright.web.context import Context
+from rulewright.web.routing import Routes
+from rulewright.web.site import key_of
+
+routes = Routes(prefix="")
+
+
+@dataclass(frozen=True)
+class Listed:
+    key: str
+    name: str
+    game: str = ""
+    party: tuple[str, ...] = ()
+    fault: str = ""
+
+
+@routes.get("/", Who.ANYONE)
+def home(here: Context) -> Response:
+    if not here.is_gm:
+        return _to_own_table(here)
+    named = here.site.named
+    return here.render(
+        "home/page.html",
+        campaigns=[_listed(path) for path in here.site.paths()],
+        games={name: load(name) for name in bundled_names()},
+        named=named if named and not named.exists() else None,
+    )
+
+
+@routes.post("/campaigns")
+def start(here: Context) -> Response:
+    if here.text("game") not in bundled_names():
+        raise Refused("Pick one of the games.")
+    return _start(here, load(here.text("game")))
+
+
+@routes.post("/campaigns/upload")
+def start_from_file(here: Context) -> Response:
+    name, data = here.upload("rules")
+    return _start(here, build(stack(Layer(name, decode(data, name)))))
+
+
+@routes.post("/campaigns/open")
+def open_campaign(here: Context) -> Response:
+    table = here.site.table(here.text("campaign"))
+    if table is None:
+        raise Refused("This campaign has been moved or deleted.")
+    library.remember(table.campaign.path)
+    return here.go(f"{table.prefix}/")
+
+
+def _start(here: Context, rules: Ruleset) -> Response:
+    sample = here.flag("sample")
+    title = here.text("title").strip() or f"{rules.name[:60]} {'sample' if sample else 'campaign'}"
+    return here.go(f"{here.site.start(title, rules, sample, here.key).prefix}/")
+
+
+def _to_own_table(here: Context) -> Response:
+    for name in reversed(here.request.cookies):
+        key = name.removeprefix(access.SEAT_COOKIE)
+        if seated := access.seat_at(here.site, key, here.request):
+            return here.go(f"{seated[0].prefix}/mine")
+    raise Stranger
+
+
+def _listed(path: Path) -> Listed:
+    try:
+        with Campaign.open(path) as campaign:
+            party = tuple(each.name for each in Visit(campaign).holders() if not each.retired)
+            return Listed(key_of(path), campaign.name, campaign.rules.name, party)
+    except Refused as refusal:
+        return Listed(key_of(path), path.stem, fault=" ".join(refusal.reasons))

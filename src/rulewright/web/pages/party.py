@@ -1,0 +1,66 @@
+"""A campaign's own page: the party, what waits for an answer, and the shared log."""
+
+from starlette.responses import Response
+
+from rulewright.campaign import asks, rolls, sheets, story, waiting
+from rulewright.errors import Refused
+from rulewright.web.access import Who
+from rulewright.web.context import Context, Link
+from rulewright.web.routing import Routes
+
+RECENT = 10
+
+routes = Routes(Link("Party", "", Who.TABLE))
+
+
+@routes.get("/", Who.TABLE)
+def page(here: Context) -> Response:
+    return here.render("party/page.html", **_party(here), **table_talk(here))
+
+
+@routes.get("/mine", Who.TABLE)
+def mine(here: Context) -> Response:
+    """A player with one character goes straight to it."""
+    own = [holder for holder in here.visit.holders() if not holder.retired]
+    return here.go(here.at("h", own[0].id) if here.seat and len(own) == 1 else here.at())
+
+
+@routes.get("/party", Who.TABLE)
+def party(here: Context) -> Response:
+    return here.render("party/party.html", **_party(here))
+
+
+@routes.get("/recent", Who.TABLE)
+def recent(here: Context) -> Response:
+    return here.render("party/recent.html", lines=story.log(here.visit, most=RECENT))
+
+
+@routes.get("/waiting", Who.TABLE)
+def still_waiting(here: Context) -> Response:
+    return here.render("party/waiting.html", waiting=waiting.waiting(here.visit))
+
+
+@routes.post("/h/{holder}/answer", Who.TABLE)
+def answer(here: Context) -> Response:
+    visit, entry = here.visit, here.number("entry")
+    match here.text("kind"):
+        case "call":
+            return here.done(rolls.answer_call(visit, entry, here.holder, here.dice()))
+        case "ask_training":
+            return here.done(asks.accept_training(visit, entry, here.holder, here.dice()))
+        case "proposal":
+            return here.done(asks.accept_proposal(visit, entry, here.holder))
+        case "dismiss":
+            return here.done(waiting.dismiss(visit, entry, here.holder))
+    raise Refused("That cannot be answered in this way.")
+
+
+def table_talk(here: Context) -> dict[str, object]:
+    """What party/waiting.html and party/recent.html need, for any page that includes them."""
+    return {"lines": story.log(here.visit, most=RECENT), "waiting": waiting.waiting(here.visit)}
+
+
+def _party(here: Context) -> dict[str, object]:
+    visit = here.visit
+    retired = [holder for holder in visit.holders() if holder.retired]
+    return {"party": sheets.party(visit), "retired": retired, "rules": visit.rules}

@@ -1,0 +1,118 @@
+"""The character sheet, and the workings behind its numbers."""
+
+from starlette.responses import Response
+
+from rulewright.campaign import NotFound, characters, gm, sheets, shop, spending
+from rulewright.errors import Refused
+from rulewright.web.access import Who
+from rulewright.web.context import Context
+from rulewright.web.pages import draft, party
+from rulewright.web.routing import Routes
+
+routes = Routes()
+
+
+@routes.get("/h/{holder}", Who.TABLE)
+def page(here: Context) -> Response:
+    view = sheets.sheet_view(here.visit, here.holder)
+    if not view.holder.finished:
+        return draft.page(here, view)
+    return here.render("sheet/page.html", view=view, **party.table_talk(here))
+
+
+@routes.get("/h/{holder}/sheet", Who.TABLE)
+def sheet(here: Context) -> Response:
+    here.skip_if_same_sheet()
+    view = sheets.sheet_view(here.visit, here.holder)
+    if not view.holder.finished:
+        return here.go(here.at("h", here.holder))
+    return here.render("sheet/sheet.html", view=view)
+
+
+@routes.get("/h/{holder}/untrained", Who.TABLE)
+def untrained(here: Context) -> Response:
+    here.skip_if_same_sheet()
+    shelves = shop.browse(here.visit, here.holder, here.text("search"))
+    items = [
+        item
+        for section in shelves.sections
+        for item in section.tracks
+        if item.step is None and item.check and not item.check.reasons
+    ]
+    holder = here.visit.holder(here.holder)
+    return here.render("sheet/untrained.html", holder=holder, items=items, more=shelves.left_out)
+
+
+@routes.get("/h/{holder}/figure", Who.TABLE)
+def figure(here: Context) -> Response:
+    view = sheets.sheet_view(here.visit, here.holder)
+    for each in (*view.scores, *view.values):
+        if each.part.id == here.text("id"):
+            return here.dialog("sheet/figure.html", figure=each)
+    raise NotFound("This sheet has no such number.")
+
+
+@routes.get("/h/{holder}/balance", Who.TABLE)
+def balance(here: Context) -> Response:
+    view = sheets.sheet_view(here.visit, here.holder)
+    for each in view.balances:
+        if each.id == here.text("id"):
+            currency = here.visit.rules.currencies[each.id]
+            return here.dialog("sheet/balance.html", view=view, balance=each, currency=currency)
+    raise NotFound("This sheet has no such number.")
+
+
+@routes.get("/h/{holder}/trait", Who.TABLE)
+def trait(here: Context) -> Response:
+    for group in sheets.sheet_view(here.visit, here.holder).groups:
+        for each in group.held:
+            if each.id == here.text("id"):
+                return here.dialog("sheet/trait.html", trait=each, group=group.group)
+    raise NotFound("That is not on this sheet.")
+
+
+@routes.post("/h/{holder}/award")
+def award(here: Context) -> Response:
+    amount, currency = here.number("amount"), here.text("currency")
+    return here.done(gm.award(here.visit, amount, currency, [here.holder], why=here.text("why")))
+
+
+@routes.post("/h/{holder}/choose", Who.TABLE)
+def choose(here: Context) -> Response:
+    option, choice = here.text("option"), here.text("choice")
+    return here.done(spending.choose(here.visit, here.holder, option, choice))
+
+
+@routes.post("/h/{holder}/wear", Who.TABLE)
+def wear(here: Context) -> Response:
+    if here.text("trait"):
+        return here.done(spending.wear(here.visit, here.holder, here.text("trait")))
+    return here.done(spending.take_off(here.visit, here.holder, here.text("group")))
+
+
+@routes.get("/h/{holder}/rename", Who.TABLE)
+def ask_name(here: Context) -> Response:
+    return here.dialog("sheet/rename.html", holder=here.visit.holder(here.holder))
+
+
+@routes.post("/h/{holder}/rename", Who.TABLE)
+def rename(here: Context) -> Response:
+    return here.done(characters.rename(here.visit, here.holder, here.text("name")))
+
+
+@routes.post("/h/{holder}/notes", Who.TABLE)
+def notes(here: Context) -> Response:
+    text, gm_only, replacing = here.text("text"), here.flag("gm_only"), here.text("replacing")
+    if gm_only:
+        here.visit.must_be_gm()
+    try:
+        characters.keep_notes(here.visit, here.holder, text, gm_only, replacing)
+    except Refused:
+        view = sheets.sheet_view(here.visit, here.holder)
+        theirs = view.gm_notes if gm_only else view.notes
+        if theirs == replacing.replace("\r\n", "\n"):
+            raise
+        return here.dialog(
+            "sheet/clash.html", holder=view.holder, own=text, theirs=theirs, gm_only=gm_only
+        )
+    return here.say("The notes are saved.")

@@ -1,0 +1,54 @@
+"""One track up close: rolling it, its odds, and adding a specialisation under it."""
+
+from starlette.responses import Response
+
+from rulewright.campaign import asks, rolls, sheets, shop
+from rulewright.web.access import Who
+from rulewright.web.context import Context
+from rulewright.web.routing import Routes
+
+routes = Routes()
+
+
+@routes.get("/h/{holder}/track", Who.TABLE)
+def details(here: Context) -> Response:
+    visit = here.visit
+    item = shop.one_track(visit, here.holder, here.text("track"))
+    steps = [step.name for step in item.ladder.steps.values()]
+    return here.dialog(
+        "track/dialog.html",
+        holder=visit.holder(here.holder),
+        item=item,
+        ahead=steps[steps.index(item.step) + 1 :] if item.step else steps,
+        rule=visit.rules.check_of(item.track),
+    )
+
+
+@routes.get("/h/{holder}/odds", Who.TABLE)
+def odds(here: Context) -> Response:
+    # A sign alone is a modifier that is still being typed.
+    mod, target = _situation(here) if here.text("mod").strip() not in ("-", "+") else (0, None)
+    check = sheets.odds(here.visit, here.holder, here.text("track"), mod, target)
+    return here.render("track/odds.html", check=check)
+
+
+@routes.post("/h/{holder}/check", Who.TABLE)
+def check(here: Context) -> Response:
+    mod, target = _situation(here)
+    receipt = rolls.check(
+        here.visit, here.holder, here.text("track"), mod, target, here.dice(), here.flag("secret")
+    )
+    return here.done(receipt)
+
+
+@routes.post("/h/{holder}/specialise", Who.TABLE)
+def specialise(here: Context) -> Response:
+    visit, parent, name, text = here.visit, here.text("track"), here.text("name"), here.text("text")
+    if not here.is_gm:
+        return here.done(asks.propose(visit, here.holder, parent, name, text))
+    fields = dict(zip(here.texts("field"), here.texts("value"), strict=False))
+    return here.done(asks.add_specialisation(visit, parent, name, text, fields))
+
+
+def _situation(here: Context) -> tuple[int, int | None]:
+    return here.maybe_number("mod", "The modifier") or 0, here.maybe_number("target", "The target")

@@ -1,0 +1,37 @@
+"""The Jinja environment, and the filters that every template has."""
+
+from fractions import Fraction
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from rulewright.rules import ORIGIN_NAMES
+from rulewright.sheet.wording import signed
+
+
+def percent(chance: Fraction | float) -> str:
+    """Only the impossible is 0%, and only the certain is 100%."""
+    whole = int(chance * 100 + Fraction(1, 2))
+    if whole == 0 and chance > 0:
+        return "<1%"
+    return ">99%" if whole == 100 and chance < 1 else f"{whole}%"
+
+
+def number(amount: int) -> str:
+    return f"{amount:,}".replace("-", "−")
+
+
+def sentence(text: str) -> str:
+    """Unlike `capitalize`, it leaves the other letters alone."""
+    return text[:1].upper() + text[1:]
+
+
+templates = Environment(
+    loader=PackageLoader("rulewright.web"),
+    autoescape=True,
+    undefined=StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+templates.filters.update(percent=percent, number=number, sentence=sentence, signed=signed)
+templates.globals.update(ORIGIN_NAMES=ORIGIN_NAMES)

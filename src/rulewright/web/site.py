@@ -1,0 +1,132 @@
+"""What one running server holds: its open campaigns, and the keys that let the GM in."""
+
+import asyncio
+import hashlib
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from secrets import token_hex
+from threading import RLock
+
+from rulewright.campaign import Campaign, Visit, characters, library, seating
+from rulewright.campaign.texts import clean_name
+from rulewright.rules import Ruleset
+
+
+def key_of(path: Path) -> str:
+    return hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:12]
+
+
+@dataclass
+class Table:
+    """An open campaign. Its key is in every address, so a stale tab cannot write to another."""
+
+    key: str
+    campaign: Campaign
+    listeners: set[asyncio.Event] = field(default_factory=set)
+
+    @property
+    def prefix(self) -> str:
+        return f"/c/{self.key}"
+
+    def wake(self) -> None:
+        """Call it on the event loop."""
+        for listener in self.listeners:
+            listener.set()
+
+
+class GmKeys:
+    """The link lasts as long as the server. A cookie outlasts it, as an empty file's name."""
+
+    def __init__(self) -> None:
+        self.link = seating.new_token()
+        self._folder = library.state_folder() / "gm"
+        self._unsaved: set[str] = set()
+
+    def swap(self, link: str) -> str | None:
+        if seating.token_hash(link) != seating.token_hash(self.link):
+            return None
+        cookie = seating.new_token()
+        try:
+            self._folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+            (self._folder / seating.token_hash(cookie)).touch(mode=0o600)
+        except OSError:
+            # A read-only home must not stop the game.
+            self._unsaved.add(seating.token_hash(cookie))
+        return cookie
+
+    def admits(self, cookie: str) -> bool:
+        hashed = seating.token_hash(cookie)
+        with suppress(OSError):
+            return bool(cookie) and (hashed in self._unsaved or (self._folder / hashed).is_file())
+        return False
+
+
+class Site:
+    def __init__(self, campaign: Path | None, lan: bool, allow_hosts: Sequence[str]) -> None:
+        self.named = campaign
+        self.lan = lan
+        self.allow_hosts = tuple(allow_hosts)
+        self.port = 0
+        self.gm_keys = GmKeys()
+        self.run = token_hex(16)
+        """Differs at each start, so that no stamp outlives the templates that it stood for."""
+        self._tables: dict[str, Table] = {}
+        self._started: dict[str, Table] = {}
+        self._lock = RLock()
+        if campaign and campaign.exists():
+            self.open(campaign)
+            library.remember(campaign)
+
+    @property
+    def first_table(self) -> Table | None:
+        """Where the GM's link leads."""
+        return self._tables.get(key_of(self.named)) if self.named else None
+
+    def paths(self) -> list[Path]:
+        opened = (table.campaign.path for table in list(self._tables.values()))
+        return list(dict.fromkeys([*library.campaigns(), *filter(Path.is_file, opened)]))
+
+    def table(self, key: str) -> Table | None:
+        if key in self._tables:
+            return self._tables[key]
+        path = next((path for path in library.campaigns() if key_of(path) == key), None)
+        return self.open(path) if path else None
+
+    def open(self, path: Path) -> Table:
+        key = key_of(path)
+        with self._lock:
+            if key not in self._tables:
+                self._tables[key] = Table(key, Campaign.open(path.resolve()))
+            return self._tables[key]
+
+    def start(self, title: str, rules: Ruleset, sample: bool, key: str) -> Table:
+        """A new campaign, made once for each idempotency key."""
+        with self._lock:
+            if key not in self._started:
+                path = library.free_path(clean_name(title))
+                if self.named and not self.named.exists():
+                    path = self.named
+                self._create(path, rules, sample)
+                library.remember(path)
+                self._started[key] = self.open(path)
+            return self._started[key]
+
+    def close(self) -> None:
+        for table in self._tables.values():
+            table.campaign.close()
+
+    def _create(self, path: Path, rules: Ruleset, sample: bool) -> None:
+        campaign = Campaign.new(path, rules)
+        try:
+            with campaign:
+                if sample:
+                    characters.add_sample_party(Visit(campaign))
+        except BaseException:
+            path.unlink()
+            raise
+        # The file of an open campaign may have been deleted, and its name used again.
+        if stale := self._tables.pop(key_of(path), None):
+            stale.campaign.close()

@@ -1,0 +1,3 @@
+// Every page's behaviour. Markup asks for it with data- attributes, since inline script is barred.
+import "./live.js";
+import "./writes.js";

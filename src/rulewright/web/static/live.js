@@ -1,0 +1,154 @@
+// Keeps each [data-live="ADDRESS"] region current. The region needs an id.
+const RETRY_MS = 1000;
+const SILENCE_MS = 25000;
+
+const { events } = document.body.dataset;
+const offline = document.getElementById("offline");
+const states = new WeakMap();
+let position = document.body.dataset.position;
+let stream, timer;
+let writing = 0;
+
+// While this page's own write is under way, its reply decides what happens next.
+export function hold() {
+  writing += 1;
+}
+
+export function release() {
+  writing -= 1;
+  refreshAll();
+}
+
+export function refreshAll() {
+  for (const region of document.querySelectorAll("[data-live]")) refresh(region);
+}
+
+export async function refresh(region, { force = false } = {}) {
+  if (!states.has(region)) states.set(region, {});
+  const state = states.get(region);
+  state.force ||= force;
+  state.wanted = true;
+  if (state.busy || region.closest("details:not([open]), dialog:not([open])")) return;
+  state.busy = true;
+  try {
+    while (state.wanted && !writing) await fetchInto(region, state);
+  } catch {
+    state.force = true;
+    lost();
+  } finally {
+    state.busy = false;
+  }
+}
+
+async function fetchInto(region, state) {
+  const headers = { "HX-Request": "true" };
+  if (state.stamp && !state.force) headers["If-None-Match"] = state.stamp;
+  state.wanted = state.force = false;
+  const response = await fetch(addressOf(region), { headers });
+  const html = await response.text();
+  if (response.status === 304) return;
+  if (writing) {
+    state.force = true;
+  } else if ([403, 404].includes(response.status) || response.headers.has("HX-Redirect")) {
+    location.reload();
+  } else if (response.ok) {
+    state.stamp = response.headers.get("ETag");
+    morph(region, html);
+  }
+}
+
+function addressOf(region) {
+  const address = new URL(region.dataset.live, location.href);
+  const filters = document.querySelector(`form[data-filters="${region.id}"]`);
+  for (const [name, value] of filters ? new FormData(filters) : []) {
+    address.searchParams.set(name, value);
+  }
+  return address;
+}
+
+// Left as they are: forms with unsaved edits, regions within the region, and open details.
+function morph(region, html) {
+  const isKept = (node) => node !== region && node.matches?.("[data-edits], [data-live], [data-kept]");
+  Idiomorph.morph(region, html, {
+    morphStyle: "innerHTML",
+    callbacks: {
+      beforeNodeMorphed: (node) => !isKept(node),
+      beforeAttributeUpdated: (name) => name !== "open",
+    },
+  });
+  htmx.process(region);
+  showLocalTimes(region);
+  region.dispatchEvent(new CustomEvent("live:updated", { bubbles: true }));
+}
+
+function showLocalTimes(root) {
+  for (const time of root.querySelectorAll("time[datetime]")) {
+    const style = { dateStyle: "medium", timeStyle: "short" };
+    time.textContent = new Date(time.dateTime).toLocaleString([], style);
+  }
+}
+
+function hangUp() {
+  clearTimeout(timer);
+  stream?.close();
+}
+
+// Browsers allow six connections to a host, so a hidden page gives its stream up.
+function connect() {
+  hangUp();
+  if (!events || document.hidden) return;
+  stream = new EventSource(events);
+  stream.onerror = lost;
+  stream.addEventListener("beat", heard);
+  stream.onmessage = ({ data }) => {
+    const isBehind = data !== position || !offline.hidden;
+    position = data;
+    offline.hidden = true;
+    heard();
+    if (isBehind) refreshAll();
+  };
+  heard();
+}
+
+function heard() {
+  clearTimeout(timer);
+  timer = setTimeout(lost, SILENCE_MS);
+}
+
+function lost() {
+  // A stream that was refused is closed for good, unlike one that was cut off.
+  const wasRefused = stream?.readyState === EventSource.CLOSED && offline.hidden === false;
+  hangUp();
+  offline.hidden = false;
+  timer = setTimeout(connect, RETRY_MS);
+  if (wasRefused && !asking) askWhy();
+}
+
+let asking = false;
+async function askWhy() {
+  asking = true;
+  const response = await fetch(location.href, { method: "HEAD" }).catch(() => null);
+  if ([403, 404].includes(response?.status)) location.reload();
+  asking = false;
+}
+
+document.addEventListener("input", ({ target: { form } }) => {
+  if (!form) return;
+  form.dataset.edits = Number(form.dataset.edits ?? 0) + 1;
+  if (form.dataset.filters) refresh(document.getElementById(form.dataset.filters));
+});
+document.addEventListener("submit", (event) => {
+  if (event.target.dataset.filters) event.preventDefault();
+});
+document.addEventListener(
+  "toggle",
+  ({ target }) => target.querySelectorAll("[data-live]").forEach((region) => refresh(region)),
+  true,
+);
+document.addEventListener("visibilitychange", connect);
+window.addEventListener("online", connect);
+window.addEventListener("pagehide", hangUp);
+window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+
+showLocalTimes(document);
+connect();

@@ -1,0 +1,75 @@
+// The page's one dialog and one toast.
+const dialog = document.getElementById("dialog");
+const toast = document.getElementById("toast");
+const FADE_MS = 6000;
+let fading;
+
+export function closeDialog() {
+  document.body.append(toast);
+  dialog.close();
+}
+
+export function clearToast() {
+  toast.replaceChildren();
+}
+
+// Reasons go at the end of the form that was refused, or else in the toast.
+export function showReasons(source, reasons) {
+  const box = element("div", "refusal", reasons);
+  box.setAttribute("role", "alert");
+  const form = source.closest("form:not([data-resets])");
+  if (form) {
+    clearReasons(form);
+    form.append(box);
+    box.scrollIntoView({ block: "nearest" });
+    return;
+  }
+  const dismiss = element("button", "quiet close", "×");
+  dismiss.setAttribute("aria-label", "Dismiss");
+  dismiss.dataset.dismiss = "";
+  toast.replaceChildren(element("div", "toast", box, dismiss));
+  placeToast();
+}
+
+export function clearReasons(source) {
+  source.closest("form")?.querySelector(".refusal")?.remove();
+  if (toast.querySelector(".refusal")) clearToast();
+}
+
+export function element(tag, className, ...children) {
+  const made = Object.assign(document.createElement(tag), { className });
+  made.append(...children);
+  return made;
+}
+
+function placeToast() {
+  // Everything outside a modal dialog is inert.
+  const parent = dialog.open ? dialog : document.body;
+  if (toast.parentNode !== parent) parent.append(toast);
+  clearTimeout(fading);
+  if (toast.querySelector("[data-fades]")) fading = setTimeout(fade, FADE_MS);
+}
+
+function fade() {
+  if (toast.matches(":focus-within")) fading = setTimeout(fade, FADE_MS);
+  else clearToast();
+}
+
+document.addEventListener("htmx:afterSwap", ({ target }) => {
+  if (target === toast) placeToast();
+  if (target.id !== "dialog-body") return;
+  clearToast();
+  if (!dialog.open) dialog.showModal();
+  dialog.scrollTop = 0;
+});
+
+dialog.addEventListener("close", () => dialog.open || placeToast());
+
+let pressedOn;
+document.addEventListener("pointerdown", ({ target }) => (pressedOn = target));
+document.addEventListener("click", ({ target }) => {
+  // Dragging a selection out of a field also ends in a click on the backdrop.
+  const onBackdrop = target === dialog && pressedOn === dialog;
+  if (onBackdrop || target.closest("[data-close]")) closeDialog();
+  if (target.closest("[data-dismiss]")) clearToast();
+});
