@@ -62,7 +62,7 @@ class Grant(Effect):
     amount: Expression = Field(default="1", description="How much. Dice are rolled once, and kept.")
     points: Expression | None = Field(default=None, description="Payment earmarked for the track.")
     step: Label | None = Field(
-        default=None, description="The lowest step that the track will have."
+        default=None, description='The lowest step that the track will have, or "=formula".'
     )
     choose: bool = Field(default=False, description="The player chooses one of those named.")
 

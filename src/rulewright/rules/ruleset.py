@@ -47,7 +47,7 @@ class Ruleset:
         self.rulings = Catalog("ruling", book.rulings.values())
         self.limits = Catalog("limit", book.limits.values())
         self.tables = Catalog("table", book.tables.values())
-        self.checks = Catalog("check", book.checks.values())
+        self.checks = Catalog("check", map(_with_outcomes_in_order, book.checks.values()))
         self.scores = Catalog("score", self._of_kinds(book.scores))
         self.values = Catalog("value", self._of_kinds(book.values))
         self.currencies = Catalog("currency", self._of_kinds(book.currencies))
@@ -99,11 +99,17 @@ class Ruleset:
         return self.checks.get(track.check or self.ladder_of(track).check)
 
     def stand_in_for(self, currency: Currency) -> Currency | None:
-        """The currency that is spent in this one's place during creation."""
-        for other in self.currencies.values():
-            if other.stands_in_for and self.currencies.id_of(other.stands_in_for) == currency.id:
-                return other
-        return None
+        """The first currency that is spent in this one's place during creation."""
+        return next(iter(self.stand_ins_for(currency)), None)
+
+    def stand_ins_for(self, currency: Currency) -> list[Currency]:
+        stand_ins = (each for each in self.currencies.values() if each.stands_in_for)
+        return [s for s in stand_ins if self.currencies.id_of(s.stands_in_for) == currency.id]
+
+    @cached_property
+    def started_tracks(self) -> list[Track]:
+        """The tracks that are given a rank at creation."""
+        return [each for each in self.tracks.values() if each.start or self.ladder_of(each).start]
 
     def picks(self, kind: str) -> list[tuple[Ladder | Group, Pick]]:
         """What is picked when a holder of this kind is created."""
@@ -160,6 +166,16 @@ class Ruleset:
         for group, traits in self.book.traits.items():
             for trait in traits.values():
                 yield _with(trait, group=self.groups.id_of(group))
+
+
+def _with_outcomes_in_order(check: Check) -> Check:
+    known = Catalog("outcome", check.outcomes.values())
+    ids = [outcome.id for outcome in known.values() if not outcome.before]
+    for outcome in known.values():
+        if outcome.before:
+            later = known.id_of(outcome.before)
+            ids.insert(ids.index(later) if later in ids else 0, outcome.id)
+    return _with(check, outcomes={key: known[key] for key in ids})
 
 
 def _in_order(steps: dict[str, Step]) -> list[Step]:

@@ -19,6 +19,9 @@ class Kind(Part):
     """A kind of holder, such as a character or a town. The first is the default."""
 
     grants: Parts[Grant] = Field(default={}, description="Given at creation, after the picks.")
+    gates: Parts[Gate] = Field(
+        default={}, description="What a whole sheet must meet to be finished, and from then on."
+    )
 
 
 class HolderPart(Part):
@@ -30,8 +33,10 @@ class Score(HolderPart):
     roll: str = Field(default="", description="The dice that roll it at creation.")
     least: int = Field(default=1, description="The lowest that can be typed at creation.")
     most: int = Field(default=100, description="The highest that can be typed at creation.")
-    track: str = Field(
-        default="", description="The score is this track's rank: bought, never typed."
+    track: str = Field(default="", description="The score is this track's rank, so it is bought.")
+    point_buy: bool = Field(
+        default=False,
+        description="With track: it is typed at creation, and steps from `default` are paid for.",
     )
 
 
@@ -49,6 +54,9 @@ class Currency(HolderPart):
     secret: bool = Field(default=False, description="Players never see it.")
     stands_in_for: str = Field(
         default="", description="During creation, it is spent in place of this."
+    )
+    only_for: Expression | None = Field(
+        default=None, description="A stand-in pays only for tracks of which this is true."
     )
     leftover: Expression = Field(
         default="left", description="What `left` becomes when creation ends."
@@ -129,6 +137,9 @@ class Ladder(HolderPart):
         default="", description="What pays for steps. Without one they are not priced."
     )
     price: Expression = Field(default="step.price", description="The price of one step.")
+    start: Expression | None = Field(
+        default=None, description="The rank that each track is given at creation."
+    )
     for_sale: bool = Field(
         default=True, description="If false, steps only come from grants and the GM."
     )
@@ -159,6 +170,7 @@ class Track(OpenPart):
     tags: Names = ()
     check: str = Field(default="", description='Its own check, or "none" if it is never rolled.')
     price: Expression | None = Field(default=None, description="Its own price for one step.")
+    start: Expression | None = Field(default=None, description="Its own rank at creation.")
     gates: Parts[Gate] = {}
     grants: Parts[Grant] = Field(
         default={}, description="Given at every step, unless `when` says not."
@@ -193,6 +205,7 @@ class Outcome(Part):
         default=None, description="The first that is true is the outcome."
     )
     success: bool = False
+    before: str = Field(default="", description="Puts a new outcome before this one, not last.")
 
 
 class Check(Part):

@@ -15,7 +15,8 @@ LOCAL = (*IN_CHECK_OUTCOMES, *ON_TRAIT, *IN_LEFTOVER)
 # What may follow a dot, besides the fields, values and columns that the rules declare.
 RELATIVES = ("parent", "parents", "root", "chain", "children")
 TRACK_ATTRIBUTES = ("rank", "trained", "step", "banked", "tags", *RELATIVES)
-STEP_ATTRIBUTES = ("number",)
+NEIGHBOURS = ("below", "above")
+STEP_ATTRIBUTES = ("number", "tally", *NEIGHBOURS)
 TRAIT_ATTRIBUTES = ("held",)
 
 # What a modifier's `to` may be, besides a score or a value.

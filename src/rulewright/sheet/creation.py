@@ -7,10 +7,12 @@ from rulewright.formula import Fact
 from rulewright.rules import Currency, Group, Ladder, Ruleset
 from rulewright.sheet.change import Change
 from rulewright.sheet.gains import past_limits
+from rulewright.sheet.gates import unmet_by_sheet
 from rulewright.sheet.grants import give, give_for_step, give_for_trait
 from rulewright.sheet.holdings import YES, Account, Particular
 from rulewright.sheet.requests import Create
 from rulewright.sheet.sheet import NOTHING_LOCAL, Sheet
+from rulewright.sheet.starts import give_starts, pay_for_point_buys, place_point_buys
 from rulewright.sheet.wording import CREATION, money
 
 
@@ -34,21 +36,25 @@ def create(change: Change, request: Create) -> None:
                 change.post(Account.STEP, key, detail=next(iter(rules.ladders[family].steps)))
             else:
                 change.post(Account.TRAIT, key, source=CREATION)
+    tracks, traits = change.sheet.tracks, change.sheet.traits
     if reasons := past_limits(change.sheet):
         raise Refused(*reasons)
-    tracks, traits = change.sheet.tracks, change.sheet.traits
+    place_point_buys(change, request.scores)
+    give_starts(change)
     for track in tracks:
         give_for_step(change, track, next(iter(rules.steps_of(track).values())))
     for trait in traits:
         give_for_trait(change, trait)
     give(change, kind.grants, CREATION, "kind", lambda _: NOTHING_LOCAL)
+    pay_for_point_buys(change, request.scores)
 
 
 def finish(change: Change, carry: bool) -> None:
     sheet = change.sheet
     if sheet.finished:
         raise Refused(f"{sheet.name} is already finished.")
-    if reasons := missing_picks(sheet) + ([] if carry else overspending(sheet)):
+    amiss = [] if carry else overspending(sheet) + unmet_by_sheet(sheet)
+    if reasons := missing_picks(sheet) + amiss:
         raise Refused(*reasons)
     for currency, becomes in conversions(sheet).items():
         target = change.rules.currencies.need(change.rules.currencies[currency].stands_in_for)
@@ -100,7 +106,7 @@ def missing_picks(sheet: Sheet) -> list[str]:
 def _bad_scores(rules: Ruleset, request: Create) -> Iterator[str]:
     for key, number in request.scores.items():
         score = rules.scores.need(key)
-        if score.track:
+        if score.track and not score.point_buy:
             yield f"{score.name} is bought in these rules, so it cannot be typed."
         elif not score.least <= number <= score.most:
             yield f"{score.name} must be from {score.least} to {score.most}, not {number}."

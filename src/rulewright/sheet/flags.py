@@ -7,10 +7,11 @@ from rulewright.formula import NEVER
 from rulewright.rules import Track
 from rulewright.sheet.creation import missing_picks
 from rulewright.sheet.gains import past_limits
-from rulewright.sheet.gates import gates_on, shut
+from rulewright.sheet.gates import gates_on, shut, unmet_by_sheet
 from rulewright.sheet.holdings import BOUGHT, Account
 from rulewright.sheet.prices import price_of
 from rulewright.sheet.sheet import Sheet
+from rulewright.sheet.starts import start_of
 from rulewright.sheet.wording import money, track_at
 
 
@@ -18,7 +19,7 @@ def flags(sheet: Sheet, secrets: bool = True) -> list[str]:
     """Without `secrets`, nothing is said of a secret currency."""
     found = [*missing_picks(sheet), *_debts(sheet, secrets), *_orphans(sheet, secrets)]
     try:
-        found += past_limits(sheet)
+        found += [*past_limits(sheet), *unmet_by_sheet(sheet), *_unstarted(sheet)]
         for track in sheet.tracks:
             found += _past_gates(sheet, track)
     except Refused as fault:
@@ -50,6 +51,14 @@ def _orphans(sheet: Sheet, secrets: bool) -> Iterator[str]:
     for key in holdings.items(Account.BALANCE):
         if secrets and key not in rules.currencies:
             yield f"{sheet.balance(key):,} {key} {gone}"
+
+
+def _unstarted(sheet: Sheet) -> Iterator[str]:
+    """A start is given at creation, so a track that came later has not had it."""
+    for track in sheet.rules.started_tracks:
+        if sheet.step(track) is None and (step := start_of(sheet, track)):
+            name = track_at(sheet.rules, track, step)
+            yield f"The rules now start everyone with {name}. The GM can grant it."
 
 
 def _past_gates(sheet: Sheet, track: Track) -> Iterator[str]:

@@ -4,13 +4,28 @@ from collections.abc import Iterable, Iterator
 
 from rulewright.formula import as_number
 from rulewright.rules import Gate, Step, Track
-from rulewright.sheet.sheet import Local, Sheet
+from rulewright.sheet.sheet import NOTHING_LOCAL, Local, Sheet
 from rulewright.sheet.wording import listed, step_name, track_at
 
 
 def gates_on(sheet: Sheet, track: Track, step: Step) -> list[Gate]:
     ladder = sheet.rules.ladder_of(track)
     return [*ladder.gates.values(), *step.gates.values(), *track.gates.values()]
+
+
+def unmet_by_sheet(sheet: Sheet) -> list[str]:
+    """The reasons of the gates that its kind sets on a whole sheet."""
+    kind = sheet.rules.kinds.get(sheet.kind)
+    return shut(sheet, kind.gates.values(), NOTHING_LOCAL) if kind else []
+
+
+def newly_unmet(before: Sheet, after: Sheet) -> list[str]:
+    """A draft is built in any order, and a sheet that is amiss already must be free to mend."""
+    kind = before.rules.kinds.get(before.kind)
+    if kind is None or not before.finished:
+        return []
+    met = (gate for gate in kind.gates.values() if not shut(before, [gate], NOTHING_LOCAL))
+    return shut(after, met, NOTHING_LOCAL)
 
 
 def shut(sheet: Sheet, gates: Iterable[Gate], local: Local) -> list[str]:

@@ -201,6 +201,7 @@ class _Giving:
     def _choice(self) -> Choice | None:
         grant, rules = self.grant, self.rules
         options: list[Score] | list[Trait] | list[Track]
+        step = grant.step or ""
         if grant.score:
             options, gives = [rules.scores.need(each) for each in self._named(grant.score)], "score"
         elif grant.trait:
@@ -209,7 +210,10 @@ class _Giving:
             options = [rules.tracks.need(each) for each in self._named(grant.track)]
             options += rules.tagged(grant.tag) if grant.tag else []
             gives = "points" if grant.step is None else "step"
-        if not options:
+            if options and step.startswith("="):
+                found = self.change.sheet.step_from(step[1:], options[0], self.local)
+                step = found.id if found else ""
+        if not options or (gives == "step" and not step):
             return None
         names = listed((option.name for option in options), "or" if grant.choose else "and")
         amount = self._amount(grant.points or grant.amount, names)
@@ -220,22 +224,22 @@ class _Giving:
         return Choice.model_validate(
             {
                 "id": self.purpose,
-                "label": self._label(gives, amount),
+                "label": self._label(gives, amount, step),
                 "source": source,
                 "gives": gives,
                 "options": [option.id for option in options],
                 "amount": amount,
-                "step": grant.step or "",
+                "step": step,
             }
         )
 
-    def _label(self, gives: str, amount: int) -> str:
+    def _label(self, gives: str, amount: int, step: str) -> str:
         grant = self.grant
         what = {
             "score": f"{signed(amount)} to a score",
             "trait": "one of these",
             "points": f"{amount:,} towards one {grant.tag or 'of these'}",
-            "step": f"one {grant.tag or 'of these'} at {grant.step}",
+            "step": f"one {grant.tag or 'of these'} at {step}",
         }[gives]
         if grant.is_unnamed:
             return f"{what[0].upper()}{what[1:]}, from {source_name(self.rules, self.source)}"

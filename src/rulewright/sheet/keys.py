@@ -36,7 +36,8 @@ class Makings:
 
 
 def typed_scores(rules: Ruleset, kind: str) -> list[Score]:
-    return [score for score in rules.scores.values() if score.kind == kind and not score.track]
+    scores = (score for score in rules.scores.values() if score.kind == kind)
+    return [score for score in scores if score.point_buy or not score.track]
 
 
 def read_keys(

@@ -10,11 +10,35 @@ from rulewright.sheet.wording import track_at
 
 
 def currency_for(sheet: Sheet, track: Track) -> Currency | None:
+    """The currency that pays first."""
+    return next(iter(purses_for(sheet, track)), None)
+
+
+def purses_for(sheet: Sheet, track: Track) -> list[Currency]:
+    """The currencies that pay for a track, in turn. Only the last of them may be empty."""
     ladder = sheet.rules.ladder_of(track)
     currency = sheet.rules.currencies.get(ladder.currency)
     if currency is None or sheet.finished or ladder.after_creation:
-        return currency
-    return sheet.rules.stand_in_for(currency) or currency
+        return [currency] if currency else []
+    stand_ins = sheet.rules.stand_ins_for(currency)
+    earmarked = [
+        each
+        for each in stand_ins
+        if each.only_for
+        and sheet.balance(each.id) > 0
+        and sheet.holds(each.only_for, sheet.about(track))
+    ]
+    return [*earmarked, next((each for each in stand_ins if not each.only_for), currency)]
+
+
+def shares(sheet: Sheet, purses: list[Currency], amount: int) -> list[tuple[Currency, int]]:
+    """What each purse pays of an amount. The last takes any debt, and any refund."""
+    paid = []
+    for purse in purses[:-1]:
+        share = max(0, min(amount, sheet.balance(purse.id)))
+        paid.append((purse, share))
+        amount -= share
+    return [*paid, (purses[-1], amount)]
 
 
 def price_of(sheet: Sheet, track: Track, step: Step) -> Fact:

@@ -1,19 +1,23 @@
 """The one quote. The shop, the command line and the purchase itself all go by it."""
 
+from collections import Counter
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from rulewright.dice import Dice
 from rulewright.formula import NEVER, Working
 from rulewright.rules import Currency, Step, Track
 from rulewright.sheet.change import Change
 from rulewright.sheet.creation import missing_picks
-from rulewright.sheet.gates import gates_on, shut
+from rulewright.sheet.gates import gates_on, newly_unmet, shut
 from rulewright.sheet.grants import free_the_bank, not_on_offer, reach, settle
 from rulewright.sheet.holdings import BOUGHT, Account, Holdings
-from rulewright.sheet.prices import currency_for, price_of, why_never
+from rulewright.sheet.prices import price_of, purses_for, shares, why_never
 from rulewright.sheet.requests import Buy
 from rulewright.sheet.sheet import Sheet
-from rulewright.sheet.wording import money, track_at
+from rulewright.sheet.wording import listed, money, track_at
+
+LONGEST_RUN = 6
 
 
 @dataclass(frozen=True)
@@ -24,7 +28,10 @@ class Quote:
     """Where the track would stand afterwards."""
     currency: Currency | None
     cost: int | None
-    """None if there is no price: not for sale, never, or nothing left to buy."""
+    """None if there is no price: not for sale, never, or nothing left to buy.
+
+    Where `currency` runs out and another pays the rest, this is its share. `remarks` has the rest.
+    """
     barriers: tuple[str, ...]
     """Reasons that no money would mend."""
     shortfall: str
@@ -83,28 +90,35 @@ class _Till:
     lowest_balance: int = 0
     barriers: list[str] = field(default_factory=list)
     lines: list[Working] = field(default_factory=list)
+    paid: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
         self.rules = self.change.rules
         self.track = self.rules.tracks.need(self.request.track)
         self.ladder = self.rules.ladder_of(self.track)
-        self.currency = currency_for(self.change.sheet, self.track)
+        self.purses = purses_for(self.change.sheet, self.track)
+        self.currency = self.purses[0] if self.purses else None
 
     def run(self) -> Quote:
         change, track, request = self.change, self.track, self.request
         start = change.sheet.step(track)
-        purse = change.sheet.balance(self.currency.id) if self.currency else 0
+        funds = {each.id: change.sheet.balance(each.id) for each in self.purses}
+        # The sheet reads the holdings that the purchase is about to change.
+        before = Sheet(self.rules, change.holdings.copy())
         change.preferences = request.choose
         if self._is_for_sale():
             self._climb()
             free_the_bank(change, track)
             settle(change)
-            self.barriers += not_on_offer(change)
+            self.barriers += not_on_offer(change) + newly_unmet(before, change.sheet)
         else:
             self.cost = None
         total = "no price"
         if self.cost is not None and self.currency:
-            total = money(self.cost, self.currency)
+            bills = [money(self.paid[each.id], each) for each in self._purses_used()]
+            total, self.cost = listed(bills), self.paid[self.currency.id]
+            if len(bills) > 1:
+                change.remarks.append(f"It takes {total}.")
         training = self.ladder.training if not request.confirmed else ""
         return Quote(
             track=track,
@@ -113,9 +127,9 @@ class _Till:
             currency=self.currency,
             cost=self.cost,
             barriers=tuple(dict.fromkeys(self.barriers)),
-            shortfall=self._shortfall(purse),
+            shortfall=self._shortfall(total, funds),
             unconfirmed=f"Needs {training}, which the GM confirms." if training else "",
-            working=Working("Price", total, parts=tuple(self.lines)),
+            working=Working("Price", total, parts=_shortened(self.lines)),
             after=change.holdings,
             remarks=tuple(change.remarks),
             dice=tuple(change.unrolled),
@@ -194,13 +208,28 @@ class _Till:
     def _pay(self, amount: int) -> None:
         assert self.currency and self.cost is not None
         self.cost += amount
-        self.change.post(Account.BALANCE, self.currency.id, -amount)
-        if amount > 0:
-            balance = self.change.sheet.balance(self.currency.id)
-            self.lowest_balance = min(self.lowest_balance, balance)
+        for purse, share in shares(self.change.sheet, self.purses, amount):
+            self.paid[purse.id] += share
+            self.change.post(Account.BALANCE, purse.id, -share)
+            if share > 0:
+                self.lowest_balance = min(self.lowest_balance, self.change.sheet.balance(purse.id))
 
-    def _shortfall(self, purse: int) -> str:
+    def _purses_used(self) -> list[Currency]:
+        return [each for each in self.purses if each is self.currency or self.paid[each.id]]
+
+    def _shortfall(self, total: str, funds: dict[str, int]) -> str:
         if self.lowest_balance >= 0 or self.currency is None or self.cost is None:
             return ""
-        name = self.change.sheet.name
-        return f"Costs {money(self.cost, self.currency)}, and {name} has {purse:,}."
+        has = listed(f"{funds[each.id]:,}" for each in self._purses_used())
+        return f"Costs {total}, and {self.change.sheet.name} has {has}."
+
+
+def _shortened(lines: list[Working]) -> tuple[Working, ...]:
+    """A long run of steps at one price reads better as one line."""
+    kept: list[Working] = []
+    for price, alike in groupby(lines, lambda line: line.value):
+        run = list(alike)
+        if len(run) > LONGEST_RUN:
+            run = [Working(f"{run[0].label} to {run[-1].label}", f"{len(run)} × {price}")]
+        kept += run
+    return tuple(kept)

@@ -94,9 +94,10 @@ class Sheet:
     def about(self, track: Track, step: Step | None = None) -> dict[str, Fact]:
         """The names `track` and `step`. Without a step given, it is the one held."""
         ladder = self.rules.ladder_of(track)
+        thing = StepThing(ladder, step or self.step(track), self)
         return {
             "track": Fact(TrackThing(self, track), track.name),
-            "step": Fact(StepThing(ladder, step or self.step(track)), ladder.step_name or "Step"),
+            "step": Fact(thing, ladder.step_name or "Step"),
         }
 
     def about_trait(self, trait: Trait) -> dict[str, Fact]:
@@ -120,6 +121,15 @@ class Sheet:
         """A formula's number, rounded down."""
         number = as_number(self.evaluate(formula, local))
         return None if number is None else number // 1
+
+    def step_from(self, formula: str, track: Track, local: Local) -> Step | None:
+        """The step that a formula names or, for a number, the highest that it reaches."""
+        steps, value = self.rules.steps_of(track), self.evaluate(formula, local)
+        if isinstance(value, str):
+            return steps.need(value)
+        rank = as_number(value)
+        reached = [s for s in steps.values() if rank is not None and (s.number or 0) <= rank]
+        return reached[-1] if reached else None
 
     def named(self, names: tuple[str, ...], local: Local) -> list[str]:
         """What a key such as `track` refers to, once any "=formula" in it is worked out."""

@@ -10,6 +10,7 @@ from rulewright.rules import Column, Ladder, Part, Score, Step, Track, Trait
 from rulewright.rules.cells import cell_value
 from rulewright.rules.fields import field_items
 from rulewright.rules.parts import OpenPart
+from rulewright.rules.vocabulary import STEP_ATTRIBUTES
 from rulewright.sheet.wording import step_name
 
 if TYPE_CHECKING:
@@ -47,9 +48,11 @@ class ScoreThing(PartThing):
 
 
 class StepThing(PartThing):
-    def __init__(self, ladder: Ladder, step: Step | None) -> None:
+    def __init__(self, ladder: Ladder, step: Step | None, sheet: "Sheet | None" = None) -> None:
         self.step = step or ladder.untrained
         super().__init__(self.step)
+        self._ladder = ladder
+        self._sheet = sheet
         self._title = step_name(ladder, step)
 
     def number(self) -> int | None:
@@ -58,8 +61,28 @@ class StepThing(PartThing):
     def attribute(self, name: str) -> Fact:
         if name == "number":
             return Fact(self.step.number)
+        # A ladder's own column comes before a built-in name.
+        if name in STEP_ATTRIBUTES and not any(
+            name in s.cells for s in self._ladder.steps.values()
+        ):
+            return self._tally() if name == "tally" else self._neighbour(name)
         column = name.replace("_", " ")
         return Fact(cell_value(self.step.cells.get(name)), f"{self._title}, {column}")
+
+    def _tally(self) -> Fact:
+        sheet, ladder = self._sheet, self._ladder
+        if sheet is None:
+            return Fact(None)
+        held = (sheet.step(track) or ladder.untrained for track in sheet.rules.tracks_on(ladder))
+        return Fact(sum(step.id == self.key for step in held), f"{ladder.plural} at {self._title}")
+
+    def _neighbour(self, name: str) -> Fact:
+        steps = list(self._ladder.steps.values())
+        ids = [step.id for step in steps]
+        place = (ids.index(self.key) if self.key in ids else -1) + (1 if name == "above" else -1)
+        if not 0 <= place < len(steps):
+            return Fact(None)
+        return Fact(StepThing(self._ladder, steps[place], self._sheet))
 
 
 class TraitThing(PartThing):
@@ -104,7 +127,7 @@ class TrackThing(PartThing):
             case "trained":
                 return Fact(sheet.step(track) is not None)
             case "step":
-                return Fact(StepThing(ladder, sheet.step(track)), track.name)
+                return Fact(StepThing(ladder, sheet.step(track), sheet), track.name)
             case "banked":
                 return Fact(sheet.banked(track), f"Banked in {track.name}")
             case "tags":
@@ -149,7 +172,7 @@ def _as_value(sheet: "Sheet", item: Part | Value) -> Value:
             return TraitThing(sheet, item)
         case Step():
             ladders = sheet.rules.ladders.values()
-            return StepThing(next(each for each in ladders if item.id in each.steps), item)
+            return StepThing(next(each for each in ladders if item.id in each.steps), item, sheet)
         case Part():
             return item.id
     return item

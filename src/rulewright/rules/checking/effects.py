@@ -21,6 +21,7 @@ def check_effects(checker: FormulaChecker) -> None:
     rules, survey = checker.rules, checker.survey
     for kind in rules.book.kinds.values():
         _Effects(checker, NOTHING_LOCAL).grants(("kinds", kind.id), kind.grants)
+        _Effects(checker, NOTHING_LOCAL).gates(("kinds", kind.id), kind.gates)
     for check in rules.checks.values():
         local = checker.on_track(ladders_rolling(checker, check))
         _Effects(checker, local).gates(("checks", check.id), check.gates)
@@ -142,6 +143,8 @@ class _Effects:
 
     def _step(self, path: KeyPath, effect: Gate | Grant, tracks: list[Track]) -> None:
         if effect.step is None:
+            return
+        if isinstance(effect, Grant) and not self._written((*path, "step"), [effect.step]):
             return
         for ladder, track in {track.ladder: track for track in tracks}.items():
             if ladder in self.rules.ladders and (steps := self.rules.steps_of(track)):

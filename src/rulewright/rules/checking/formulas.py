@@ -165,6 +165,9 @@ def check_formulas(checker: FormulaChecker) -> None:
     for currency in rules.currencies.values():
         local = dict.fromkeys(vocabulary.IN_LEFTOVER, PLAIN)
         checker.check(("currencies", currency.id, "leftover"), currency.leftover, local)
+        paid = rules.currencies.id_of(currency.stands_in_for)
+        local = checker.on_track([each for each in rules.ladders.values() if each.currency == paid])
+        checker.check(("currencies", currency.id, "only_for"), currency.only_for, local)
     for ladder in rules.ladders.values():
         _ladder(checker, ladder)
     for check in rules.checks.values():
@@ -193,7 +196,8 @@ def _ladder(checker: FormulaChecker, ladder: Ladder) -> None:
     path, tracks = survey.path(ladder), checker.rules.tracks_on(ladder)
     _derived(checker, (*path, "values"), ladder.values, local)
     for track in tracks:
-        checker.check((*survey.path(track), "price"), track.price, local)
+        checker.check_keys(survey.path(track), track, ("price", "start"), local)
+    checker.check((*path, "start"), ladder.start, local)
     if "price" in ladder.model_fields_set:
         checker.check((*path, "price"), ladder.price, local)
     elif ladder.currency and ladder.for_sale and any(track.price is None for track in tracks):

@@ -11,7 +11,7 @@ from rulewright.rules.checking.findings import listed
 from rulewright.rules.checking.survey import Survey
 from rulewright.rules.problems import KeyPath
 from rulewright.rules.ruleset import NO_CHECK
-from rulewright.rules.schema import Check, Currency, Group, HolderPart, Ladder, Pick, Score
+from rulewright.rules.schema import Check, Currency, Group, HolderPart, Ladder, Pick, Score, Track
 
 MOST_PARENTS = 20
 
@@ -46,8 +46,17 @@ def _score(survey: Survey, score: Score) -> None:
         with findings.reporting((*path, "roll"), f"The roll of {score.name}: "):
             parse_roll(score.roll)
     if score.track:
-        findings.find(survey.rules.tracks, score.track, (*path, "track"))
-    elif not score.least <= score.default <= score.most and not findings.is_damaged(path):
+        track = findings.find(survey.rules.tracks, score.track, (*path, "track"))
+        if track and score.point_buy:
+            _point_buy(survey, score, track)
+    elif score.point_buy:
+        findings.lacks((*path, "track"), f"{score.name} has point_buy, so it needs a track.")
+    is_typed = score.point_buy or not score.track
+    if (
+        is_typed
+        and not score.least <= score.default <= score.most
+        and not findings.is_damaged(path)
+    ):
         findings.add(
             path,
             f"{score.name} runs from {score.least} (least) to {score.most} (most), "
@@ -55,18 +64,39 @@ def _score(survey: Survey, score: Score) -> None:
         )
 
 
+def _point_buy(survey: Survey, score: Score, track: Track) -> None:
+    ladder, path = survey.rules.ladders.get(track.ladder), ("scores", score.id, "point_buy")
+    if ladder is None or not ladder.steps:
+        return
+    if not ladder.currency:
+        message = f"{score.name} has point_buy, so {ladder.name} needs a currency."
+    elif ladder.pick or ladder.start or track.start:
+        message = f"{score.name} has point_buy, so its track can have neither a start nor a pick."
+    elif all(step.number != score.default for step in ladder.steps.values()):
+        message = f"{ladder.name} has no step {score.default}, the default of {score.name}."
+    else:
+        return
+    survey.findings.add(path, message, survey.path(ladder))
+
+
 def _currency(survey: Survey, currency: Currency) -> None:
     findings, path = survey.findings, ("currencies", currency.id, "stands_in_for")
     if not currency.stands_in_for:
         if "leftover" in currency.model_fields_set:
             findings.lacks(path, f"{currency.name} has a leftover, so it needs stands_in_for.")
+        elif currency.only_for:
+            findings.lacks(path, f"{currency.name} has only_for, so it needs stands_in_for.")
         return
     other = findings.find(survey.rules.currencies, currency.stands_in_for, path)
     if other and other.stands_in_for:
         message = f"{currency.name} cannot stand in for {other.name}, which is itself a stand-in."
         findings.add(path, message, ("currencies", other.id, "stands_in_for"))
-    elif other and (first := survey.rules.stand_in_for(other)) and first.id != currency.id:
-        findings.add(path, f"{first.name} already stands in for {other.name}.")
+    elif other:
+        stand_ins = survey.rules.stand_ins_for(other)
+        first = next((each for each in stand_ins if not each.only_for), currency)
+        if not currency.only_for and first.id != currency.id:
+            message = f"{first.name} already stands in for {other.name}. Give one of them only_for."
+            findings.add(path, message)
 
 
 def _ladder(survey: Survey, ladder: Ladder) -> None:
@@ -135,6 +165,9 @@ def _outcomes(survey: Survey, check: Check) -> None:
     if any(map(findings.is_damaged, paths)):
         return
     outcomes = list(check.outcomes.values())
+    for outcome in (each for each in outcomes if each.before):
+        others = Catalog("outcome", (each for each in outcomes if each is not outcome))
+        findings.find(others, outcome.before, (*path, outcome.id, "before"))
     if not any(outcome.success for outcome in outcomes):
         findings.add(path, f"{check.name} needs an outcome with success = true.")
     always = [each for each in outcomes if each.when in (None, "true")]
@@ -145,7 +178,8 @@ def _outcomes(survey: Survey, check: Check) -> None:
         findings.add(
             (*path, outcomes[-1].id),
             f"{outcomes[-1].name} can never happen: it comes after {always[0].name}, "
-            "which has no `when` and so catches every roll.",
+            "which has no `when` and so catches every roll. "
+            f'Put it earlier, or give it before = "{always[0].id}".',
             (*path, always[0].id),
         )
 

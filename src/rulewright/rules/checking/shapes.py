@@ -120,8 +120,10 @@ class StepShape(Known):
     def attribute(self, name: str) -> Shape:
         if not self.steps:
             return UNKNOWN
-        if name in vocabulary.STEP_ATTRIBUTES or any(name in step.cells for step in self.steps):
+        if any(name in step.cells for step in self.steps):
             return PLAIN
+        if name in vocabulary.STEP_ATTRIBUTES:
+            return self if name in vocabulary.NEIGHBOURS else PLAIN
         columns = (column for step in self.steps for column in step.cells)
         return self._no(name, "A step here", [*columns, *vocabulary.STEP_ATTRIBUTES])
 

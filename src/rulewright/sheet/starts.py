@@ -1,0 +1,68 @@
+"""The steps that a sheet has from the first: free starts, and scores that are typed and paid."""
+
+from collections.abc import Mapping
+
+from rulewright.errors import Refused
+from rulewright.rules import Score, Step, Track
+from rulewright.sheet.change import Change
+from rulewright.sheet.gates import gates_on, shut
+from rulewright.sheet.grants import raise_to
+from rulewright.sheet.holdings import Account
+from rulewright.sheet.prices import price_of, purses_for, shares
+from rulewright.sheet.sheet import Sheet
+from rulewright.sheet.wording import track_at
+
+
+def start_of(sheet: Sheet, track: Track) -> Step | None:
+    ladder = sheet.rules.ladder_of(track)
+    formula = track.start or ladder.start
+    if formula is None or ladder.kind != sheet.kind:
+        return None
+    return sheet.step_from(formula, track, sheet.about(track))
+
+
+def give_starts(change: Change) -> None:
+    for track in change.rules.started_tracks:
+        if step := start_of(change.sheet, track):
+            raise_to(change, track, step)
+
+
+def place_point_buys(change: Change, typed: Mapping[str, int]) -> None:
+    for score, track in _point_buys(change.sheet):
+        number = typed.get(score.id, score.default)
+        steps = list(change.rules.steps_of(track).values())
+        step = next((each for each in steps if each.number == number), None)
+        if step is None:
+            span = f"from {steps[0].number} to {steps[-1].number}"
+            raise Refused(f"{score.name} must be one of its steps, {span}, not {number}.")
+        raise_to(change, track, step)
+
+
+def pay_for_point_buys(change: Change, typed: Mapping[str, int]) -> None:
+    """A draft may run into debt this way. It is flagged, and cannot be finished."""
+    for score, track in _point_buys(change.sheet):
+        sheet, number = change.sheet, typed.get(score.id, score.default)
+        low, high = sorted((number, score.default))
+        between = [s for s in sheet.rules.steps_of(track).values() if low < (s.number or 0) <= high]
+        if number < score.default:
+            cost = -sum(_price(sheet, track, step) for step in between)
+        else:
+            cost = sum(_price(sheet, track, step) for step in between)
+            for step in between:
+                if reasons := shut(sheet, gates_on(sheet, track, step), sheet.about(track, step)):
+                    raise Refused(f"{score.name} cannot be {number}.", *reasons)
+        for purse, share in shares(sheet, purses_for(sheet, track), cost):
+            change.post(Account.BALANCE, purse.id, -share)
+
+
+def _point_buys(sheet: Sheet) -> list[tuple[Score, Track]]:
+    rules = sheet.rules
+    scores = (each for each in rules.scores.values() if each.point_buy and each.kind == sheet.kind)
+    return [(score, rules.tracks.need(score.track)) for score in scores]
+
+
+def _price(sheet: Sheet, track: Track, step: Step) -> int:
+    price = price_of(sheet, track, step).value
+    if not isinstance(price, int):
+        raise Refused(f"The rules give no price for {track_at(sheet.rules, track, step)}.")
+    return price
