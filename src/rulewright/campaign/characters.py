@@ -79,6 +79,16 @@ def finish(visit: Visit, holder: str) -> Receipt:
 
 
 @writes
+def discard(visit: Visit, holder: str) -> Receipt:
+    """Undoes a draft's creation, and all that was done with it."""
+    who = visit.holder(holder)
+    entry = visit.campaign.ledger.first_about(holder)
+    if who.finished or entry is None:
+        raise Refused(f"{who.name} is finished, and only a draft can be discarded.")
+    return mends.undo(visit, entry.id, "cascade")
+
+
+@writes
 def rename(visit: Visit, holder: str, name: str) -> Receipt:
     name = _free_name(visit, name, holder)
     return _write(visit, visit.holder(holder).id, Particular.NAME, name)

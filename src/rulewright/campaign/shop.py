@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from rulewright.campaign.payloads import payload_of
 from rulewright.campaign.sheets import sections
 from rulewright.campaign.spending import purchase_order
-from rulewright.campaign.track_view import in_tree_order, offer_view, track_view
+from rulewright.campaign.track_view import check_view, in_tree_order, offer_view, track_view
 from rulewright.campaign.views import Offer, Section, TrackView
 from rulewright.campaign.visit import NotFound, Visit, reads
 from rulewright.rules import Ruleset, Track, fold
@@ -41,6 +41,14 @@ def browse(visit: Visit, holder: str, search: str = "", ladder: str = "") -> She
     ]
     shown = sections(sheet, found[:MOST_SHOWN], visit.is_gm)
     return Shelves(shown, max(0, len(found) - MOST_SHOWN))
+
+
+@reads
+def rolls_untrained(visit: Visit, holder: str) -> bool:
+    """Whether any track that the holder lacks can be rolled all the same."""
+    sheet, rules = visit.sheet(visit.holder(holder)), visit.rules
+    lacking = (track for track in rules.tracks.values() if sheet.step(track) is None)
+    return any(not check_view(sheet, track).reasons for track in lacking if rules.check_of(track))
 
 
 @reads

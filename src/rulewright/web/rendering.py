@@ -1,5 +1,6 @@
 """The Jinja environment, and the filters that every template has."""
 
+import re
 from fractions import Fraction
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -20,6 +21,11 @@ def number(amount: int) -> str:
     return f"{amount:,}".replace("-", "−")
 
 
+def minus(text: str) -> str:
+    """A negative number takes a real minus sign. A hyphen within a word or a range stays."""
+    return re.sub(r"(?<!\w)-(?=\d)", "−", text)
+
+
 def sentence(text: str) -> str:
     """Unlike `capitalize`, it leaves the other letters alone."""
     return text[:1].upper() + text[1:]
@@ -33,5 +39,7 @@ templates = Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-templates.filters.update(percent=percent, number=number, sentence=sentence, signed=signed)
+templates.filters.update(
+    percent=percent, number=number, minus=minus, sentence=sentence, signed=signed
+)
 templates.globals.update(ORIGIN_NAMES=ORIGIN_NAMES)

@@ -69,6 +69,12 @@ def pick(here: Context) -> Response:
     return here.say(*characters.redraft(visit, here.holder, pairs).remarks)
 
 
+@routes.post("/h/{holder}/discard", Who.TABLE)
+def discard(here: Context) -> Response:
+    characters.discard(here.visit, here.holder)
+    return here.go(here.at())
+
+
 @routes.post("/h/{holder}/finish", Who.TABLE)
 def finish(here: Context) -> Response:
     characters.finish(here.visit, here.holder)

@@ -17,7 +17,8 @@ def page(here: Context) -> Response:
     view = sheets.sheet_view(here.visit, here.holder)
     if not view.holder.finished:
         return draft.page(here, view)
-    return here.render("sheet/page.html", view=view, **party.table_talk(here))
+    can_try = shop.rolls_untrained(here.visit, here.holder)
+    return here.render("sheet/page.html", view=view, can_try=can_try, **party.table_talk(here))
 
 
 @routes.get("/h/{holder}/sheet", Who.TABLE)
@@ -26,7 +27,8 @@ def sheet(here: Context) -> Response:
     view = sheets.sheet_view(here.visit, here.holder)
     if not view.holder.finished:
         return here.go(here.at("h", here.holder))
-    return here.render("sheet/sheet.html", view=view)
+    can_try = shop.rolls_untrained(here.visit, here.holder)
+    return here.render("sheet/sheet.html", view=view, can_try=can_try)
 
 
 @routes.get("/h/{holder}/untrained", Who.TABLE)
