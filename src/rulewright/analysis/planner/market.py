@@ -1,0 +1,153 @@
+"""What one holder could buy, and what else those purchases might move."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator
+from typing import Literal
+
+from rulewright.analysis.planner.spying import Lever, SpyChange, SpySheet
+from rulewright.formula import NEVER
+from rulewright.rules import Grant, Modifier, Step, Track
+from rulewright.sheet import Holdings, Sheet
+from rulewright.sheet.choices import open_choices
+from rulewright.sheet.prices import currency_for, price_of
+from rulewright.sheet.requests import Choice
+
+
+class Market:
+    """Without `secrets`, nothing that is priced in a secret currency is on sale."""
+
+    def __init__(self, sheet: Sheet, secrets: bool = True) -> None:
+        self.sheet = sheet
+        self.rules = sheet.rules
+        self.secrets = secrets
+        self.choices = {choice.id: choice for choice in open_choices(sheet)}
+        self.paid_in = dict(self._on_sale())
+        """By track on sale, its currency."""
+        self.givers: dict[Lever, list[Lever]] = defaultdict(list)
+        self.carriers: dict[tuple[str, str], list[Lever]] = defaultdict(list)
+        self._ahead: dict[str, list[Step]] = {}
+        self._naming_reads: set[Lever] = set()
+        self._follow_grants()
+        self.earned = self._earned()
+        """Currencies that purchases bring, and so cannot be overspent. The GM awards the rest."""
+        self.is_certain = not any(map(self.moves, self._naming_reads))
+        """False if what a grant or modifier names may change along the way."""
+
+    def spy(self, holdings: Holdings, reads: set[Lever]) -> Sheet:
+        return SpySheet(self.rules, holdings, reads, self.carriers)
+
+    def change(self, holdings: Holdings, reads: set[Lever]) -> SpyChange:
+        return SpyChange(self.rules, holdings, reads, self.carriers)
+
+    def moves(self, lever: Lever) -> bool:
+        return lever in self.givers or (lever.kind == "track" and bool(self.ahead(lever.id)))
+
+    def ahead(self, key: str) -> list[Step]:
+        """The steps that might be bought: none, if nothing could put a price on the next."""
+        if key not in self._ahead:
+            track = self.rules.tracks[key]
+            steps = self.sheet.steps_ahead(track) if key in self.paid_in else []
+            if steps and Lever("track", key) not in self.givers:
+                reads: set[Lever] = set()
+                price = price_of(self.spy(self.sheet.holdings, reads), track, steps[0]).value
+                if price is NEVER and all(lever.kind == "bonus" for lever in reads):
+                    steps = []
+            self._ahead[key] = steps
+        return self._ahead[key]
+
+    def _on_sale(self) -> Iterator[tuple[str, str]]:
+        sheet = self.sheet
+        for ladder in self.rules.ladders.values():
+            tracks = self.rules.tracks_on(ladder)
+            currency = currency_for(sheet, tracks[0]) if tracks else None
+            is_open = ladder.for_sale and (sheet.finished or not ladder.after_creation)
+            is_known = currency and (self.secrets or not currency.secret)
+            if currency and is_open and is_known and ladder.kind == sheet.kind:
+                yield from ((track.id, currency.id) for track in tracks)
+
+    def _follow_grants(self) -> None:
+        waiting = [Lever("track", key) for key in self.paid_in]
+        waiting += [Lever("choice", key) for key in self.choices]
+        seen = set(waiting)
+        for giver in waiting:
+            for given in dict.fromkeys(self._given_by(giver)):
+                self.givers[given].append(giver)
+                if given not in seen:
+                    seen.add(given)
+                    waiting.append(given)
+
+    def _given_by(self, giver: Lever) -> Iterator[Lever]:
+        rules = self.rules
+        grants: list[Grant] = []
+        modifiers: list[Modifier] = []
+        if giver.kind == "choice":
+            yield from options_of(self.choices[giver.id])
+        elif giver.kind == "track" and giver.id in rules.tracks:
+            track = rules.tracks[giver.id]
+            ladder = rules.ladder_of(track)
+            parts = (ladder, track, *ladder.steps.values())
+            grants = [grant for part in parts for grant in part.grants.values()]
+            modifiers = [*ladder.modifiers.values(), *track.modifiers.values()]
+        elif giver.kind == "trait" and giver.id in rules.traits:
+            trait = rules.traits[giver.id]
+            grants = [*rules.groups[trait.group].grants.values(), *trait.grants.values()]
+            modifiers = [*rules.groups[trait.group].modifiers.values(), *trait.modifiers.values()]
+        for modifier in modifiers:
+            for name in self._named(giver, modifier.track) if modifier.track else [""]:
+                self.carriers[modifier.to, rules.tracks.id_of(name)].append(giver)
+        for grant in grants:
+            yield from self._targets(giver, grant)
+
+    def _targets(self, giver: Lever, grant: Grant) -> Iterator[Lever]:
+        rules = self.rules
+        for name in self._named(giver, grant.currency):
+            yield Lever("currency", rules.currencies.id_of(name))
+        for name in self._named(giver, grant.score):
+            yield Lever("score", rules.scores.id_of(name))
+        for name in self._named(giver, grant.trait):
+            yield Lever("trait", rules.traits.id_of(name))
+        for name in self._named(giver, grant.track):
+            yield Lever("track", rules.tracks.id_of(name))
+        for name in self._named(giver, grant.value):
+            yield Lever("bonus", name)
+        for track in rules.tagged(grant.tag) if grant.tag else ():
+            yield Lever("track", track.id)
+
+    def _named(self, giver: Lever, names: tuple[str, ...]) -> Iterable[str]:
+        formulas = [name for name in names if name.startswith("=")]
+        if not formulas:
+            return names
+        spy = self.spy(self.sheet.holdings, self._naming_reads)
+        if giver.kind == "trait":
+            return spy.named(names, spy.about_trait(self.rules.traits[giver.id]))
+        track: Track = self.rules.tracks[giver.id]
+        steps = list(self.rules.steps_of(track).values())
+        if not any("step" in formula for formula in formulas):
+            steps = steps[:1]
+        return [name for step in steps for name in spy.named(names, spy.about(track, step))]
+
+    def _earned(self) -> frozenset[str]:
+        """Where currencies bring each other, one must be awarded: the first."""
+        earned: set[str] = set()
+        for key in reversed(list(self.rules.currencies)):
+            givers = self.givers.get(Lever("currency", key), ())
+            sources = {self.paid_in.get(each.id) for each in givers if each.kind == "track"}
+            if sources - {None, key} and not self._rests_on(sources, key, earned):
+                earned.add(key)
+        return frozenset(earned)
+
+    def _rests_on(self, sources: set[str | None], key: str, earned: set[str]) -> bool:
+        """Whether every one of these currencies must itself be earned by spending `key`."""
+        for source in filter(None, sources - {key}):
+            givers = self.givers.get(Lever("currency", source), ())
+            further = {self.paid_in.get(each.id) for each in givers if each.kind == "track"}
+            if source not in earned or not self._rests_on(further, key, earned - {source}):
+                return False
+        return True
+
+
+def options_of(choice: Choice) -> list[Lever]:
+    kind: Literal["score", "trait", "track"] = "track"
+    if choice.gives == "score" or choice.gives == "trait":
+        kind = choice.gives
+    return [Lever(kind, option) for option in choice.options]

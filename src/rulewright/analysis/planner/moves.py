@@ -1,0 +1,105 @@
+"""Purchases and choices, tried through the real quote on a sheet that belongs to nobody."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from rulewright.analysis.planner.market import Market, options_of
+from rulewright.analysis.planner.spying import Lever
+from rulewright.analysis.planner.survey import Reach
+from rulewright.sheet import Holdings, Sheet, order
+from rulewright.sheet.change import Change
+from rulewright.sheet.choices import catalog_for, open_choices, why_not
+from rulewright.sheet.creation import finish
+from rulewright.sheet.grants import settle, take
+from rulewright.sheet.holdings import Account
+from rulewright.sheet.purchase import purchase
+from rulewright.sheet.requests import Buy, Choose, Finish
+
+Move = Buy | Choose | Finish
+
+
+@dataclass(frozen=True)
+class Outcome:
+    move: Move
+    after: Holdings
+    currency: str = ""
+    cost: int = 0
+    barriers: tuple[str, ...] = ()
+    shortfall: str = ""
+    remarks: tuple[str, ...] = ()
+    has_dice: bool = False
+
+
+@dataclass(frozen=True)
+class Route:
+    """Legal moves in order, what they cost, and where they lead."""
+
+    holdings: Holdings
+    outcomes: tuple[Outcome, ...] = ()
+    cost: Counter[str] = field(default_factory=Counter)
+
+    def then(self, outcome: Outcome) -> "Route":
+        cost = self.cost.copy()
+        if outcome.currency:
+            cost[outcome.currency] += outcome.cost
+        return Route(outcome.after, (*self.outcomes, outcome), cost)
+
+
+def try_move(
+    market: Market, holdings: Holdings, move: Move, reads: set[Lever] | None = None
+) -> Outcome:
+    """A lack of what the GM awards is no barrier. No die is rolled, so no plan counts on one."""
+    change: Change = Change(market.rules, holdings, quoting=True)
+    if reads is not None:
+        change = market.change(holdings, reads)
+    if isinstance(move, Finish):
+        finish(change, carry=True)
+        return Outcome(move, change.holdings)
+    if isinstance(move, Choose):
+        return _choose(change, move)
+    quote = purchase(change, move)
+    currency, barriers = quote.currency.id if quote.currency else "", quote.barriers
+    if quote.shortfall and currency in market.earned:
+        barriers += (quote.shortfall,)
+    return Outcome(
+        move=move,
+        after=quote.after,
+        currency=currency,
+        cost=quote.cost or 0,
+        barriers=barriers,
+        shortfall=quote.shortfall,
+        remarks=quote.remarks,
+        has_dice=bool(quote.dice),
+    )
+
+
+def next_purchase(sheet: Sheet, key: str) -> Buy | None:
+    track = sheet.rules.tracks[key]
+    return order(sheet, "", track) if sheet.steps_ahead(track) else None
+
+
+def moves_in(market: Market, reach: Reach, holdings: Holdings) -> Iterator[Move]:
+    sheet = Sheet(market.rules, holdings)
+    for choice in open_choices(sheet):
+        for option in options_of(choice):
+            if option in reach.levers:
+                yield Choose(holder="", choice=choice.id, option=option.id)
+    for key in reach.of_kind("track"):
+        if key in market.paid_in and (move := next_purchase(sheet, key)):
+            yield move
+
+
+def _choose(change: Change, move: Choose) -> Outcome:
+    lines = change.holdings.lines(Account.CHOICE, move.choice)
+    choices = open_choices(change.sheet) if lines else []
+    choice = next((each for each in choices if each.id == move.choice), None)
+    option = catalog_for(change.rules, choice).get(move.option) if choice else None
+    if choice is None or option is None:
+        return Outcome(move, change.holdings, barriers=("That choice is not open.",))
+    if reasons := why_not(change.sheet, choice, option):
+        return Outcome(move, change.holdings, barriers=reasons)
+    change.clear(Account.CHOICE, choice.id)
+    take(change, choice, option)
+    settle(change)
+    return Outcome(move, change.holdings, remarks=tuple(change.remarks))

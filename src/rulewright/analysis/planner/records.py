@@ -1,0 +1,134 @@
+"""A plan as people read it."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+
+from rulewright.analysis.planner.goals import Goal
+from rulewright.analysis.planner.market import Market
+from rulewright.analysis.planner.moves import Move, Outcome, Route
+from rulewright.rules import Ruleset
+from rulewright.sheet import Account, Holdings, Sheet
+from rulewright.sheet.choices import catalog_for, open_choices
+from rulewright.sheet.requests import Buy, Choose
+from rulewright.sheet.wording import effects, listed, money, track_at
+
+
+@dataclass(frozen=True)
+class PlanStep:
+    move: Move
+    """The request that carries it out, with no holder."""
+    text: str
+    currency: str
+    cost: int
+    brings: tuple[str, ...]
+    needs: str
+    """What the GM must confirm, if anything."""
+    affordable: bool
+    """Today's purse pays for this step and all before it."""
+
+
+@dataclass(frozen=True)
+class Standing:
+    text: str
+    now: str
+    then: str
+    is_met: bool
+    """Already, before the plan."""
+
+
+@dataclass(frozen=True)
+class Plan:
+    goals: tuple[Goal, ...]
+    """For a budget, the steps and scores that it arrives at."""
+    standings: tuple[Standing, ...]
+    steps: tuple[PlanStep, ...]
+    cost: dict[str, int]
+    cost_text: str
+    short: dict[str, int]
+    """What the GM has yet to award."""
+    short_text: str
+    proved: bool
+
+    @property
+    def verdict(self) -> str:
+        return "proved optimal" if self.proved else "best found"
+
+
+def merged(steps: Iterable[PlanStep]) -> list[PlanStep]:
+    """Runs of steps on one track as single purchases, broken where the purse runs out."""
+    runs: list[PlanStep] = []
+    for step in steps:
+        last = runs[-1] if runs else step
+        if (
+            runs
+            and isinstance(last.move, Buy)
+            and isinstance(step.move, Buy)
+            and (last.move.track, last.affordable) == (step.move.track, step.affordable)
+        ):
+            move = step.move.model_copy(update={"start": last.move.start})
+            brings = last.brings + step.brings
+            runs[-1] = replace(step, move=move, cost=last.cost + step.cost, brings=brings)
+        else:
+            runs.append(step)
+    return runs
+
+
+def describe(
+    market: Market,
+    route: Route,
+    goals: Iterable[Goal],
+    standings: Iterable[Standing],
+    proved: bool,
+) -> Plan:
+    rules = market.rules
+    cost = {key: route.cost[key] for key in rules.currencies if route.cost[key]}
+    short: dict[str, int] = {}
+    for outcome in route.outcomes:
+        if outcome.shortfall:
+            debt = -outcome.after.total(Account.BALANCE, outcome.currency)
+            short[outcome.currency] = max(debt, short.get(outcome.currency, 0))
+    return Plan(
+        goals=tuple(goals),
+        standings=tuple(standings),
+        steps=tuple(_steps(market, route)),
+        cost=cost,
+        cost_text=_sum_text(rules, cost) or "nothing",
+        short=short,
+        short_text=_sum_text(rules, short),
+        proved=proved,
+    )
+
+
+def _steps(market: Market, route: Route) -> Iterator[PlanStep]:
+    rules, before, affordable = market.rules, market.sheet.holdings, True
+    for outcome in route.outcomes:
+        move, needs = outcome.move, ""
+        affordable = affordable and not outcome.shortfall
+        brings: list[str] = []
+        if isinstance(move, Buy):
+            track = rules.tracks[move.track]
+            text = track_at(rules, track, rules.steps_of(track)[move.goal or ""])
+            needs, brings = rules.ladder_of(track).training, _brings(market, before, outcome, move)
+        elif isinstance(move, Choose):
+            choice = next(e for e in open_choices(Sheet(rules, before)) if e.id == move.choice)
+            text = f"Choose {catalog_for(rules, choice).name_of(move.option)} ({choice.label})"
+        else:
+            text = "Finish creation"
+        yield PlanStep(move, text, outcome.currency, outcome.cost, tuple(brings), needs, affordable)
+        before = outcome.after
+
+
+def _brings(market: Market, before: Holdings, outcome: Outcome, move: Buy) -> list[str]:
+    own = {
+        (Account.STEP, move.track),
+        (Account.BANKED, move.track),
+        (Account.BALANCE, outcome.currency),
+    }
+    postings = [
+        each for each in outcome.after.since(before) if (each.account, each.item) not in own
+    ]
+    return [*effects(market.rules, postings, market.secrets), *outcome.remarks]
+
+
+def _sum_text(rules: Ruleset, amounts: dict[str, int]) -> str:
+    return listed(money(amount, rules.currencies[key]) for key, amount in amounts.items())

@@ -1,0 +1,191 @@
+"""Finds the best route for one task: by the integer program if it can, and otherwise by search."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from heapq import heappop, heappush
+from itertools import count
+
+from rulewright.analysis.planner.goals import Goal
+from rulewright.analysis.planner.model import Basket, Model
+from rulewright.analysis.planner.moves import Route, moves_in, next_purchase, try_move
+from rulewright.analysis.planner.spying import Lever
+from rulewright.analysis.planner.survey import Question, Reach, Survey, Table, Worth
+from rulewright.analysis.watch import Watch
+from rulewright.sheet import Account, Holdings, Sheet
+from rulewright.sheet.requests import Choose
+
+MOST_TRIALS = 10_000
+
+
+@dataclass(frozen=True)
+class Task:
+    """Meet the goals, make the most of the wishes within the budget, and pay the least."""
+
+    goals: Sequence[Goal] = ()
+    wishes: Sequence[Question] = ()
+    budget: Mapping[str, int] = field(default_factory=dict)
+
+    def is_met(self, sheet: Sheet) -> bool:
+        return all(goal.is_met(sheet) for goal in self.goals)
+
+    def worth(self, sheet: Sheet) -> Worth:
+        return sum(wish(sheet) or 0 for wish in self.wishes)
+
+    def affords(self, route: Route) -> bool:
+        return all(route.cost[currency] <= most for currency, most in self.budget.items())
+
+
+@dataclass(frozen=True)
+class Found:
+    route: Route | None
+    is_proved: bool
+    """That the route is the best or, without one, that there is none."""
+
+
+@dataclass
+class Solver:
+    survey: Survey
+    task: Task
+    needs: Sequence[Table]
+    wishes: Sequence[Table]
+    reach: Reach
+    """A search widens it, if it finds that more bears on the task."""
+
+    def solve(self, watch: Watch) -> Found:
+        route = None
+        if self.reach.is_tabulated:
+            basket = Model(self.survey, self.reach).solve(self.needs, self.wishes, self.task.budget)
+            if basket is None:
+                return Found(None, True)
+            route = self._in_order(basket)
+            if route and self._merit(route) == (-basket.worth, *self._ranked(basket.cost)):
+                return Found(route, basket.is_optimal)
+        while True:
+            reads: set[Lever] = set()
+            found = self._search(route, reads, watch)
+            moving = filter(self.survey.market.moves, sorted(reads))
+            if not (strays := [lever for lever in moving if lever not in self.reach.levers]):
+                return found
+            route, watch = found.route, watch.quiet()
+            self.reach = self.survey.reach((), [*self.reach.levers, *strays])
+
+    def _ranked(self, cost: Mapping[str, int]) -> tuple[int, ...]:
+        return tuple(cost.get(currency, 0) for currency in self.survey.rules.currencies)
+
+    def _merit(self, route: Route) -> tuple[Worth, ...]:
+        """Less is better."""
+        return (-self.task.worth(self._sheet(route)), *self._ranked(route.cost))
+
+    def _sheet(self, route: Route) -> Sheet:
+        return Sheet(self.survey.rules, route.holdings)
+
+    def _in_order(self, basket: Basket) -> Route | None:
+        """Buys each step once it is open and as cheap as hoped. Choices wait until needed."""
+        route = Route(self.survey.sheet.holdings)
+        dues = {key: list(paid) for key, paid in basket.dues.items() if paid}
+        answers = dict(basket.answers)
+        while any(dues.values()) or not self._is_done(route, basket):
+            further = (
+                self._buy(route, dues, patient=True)
+                or self._answer(route, answers)
+                or self._buy(route, dues, patient=False)
+            )
+            if further is None:
+                break
+            route = further
+        is_legal = self.task.is_met(self._sheet(route)) and self.task.affords(route)
+        return route if is_legal else None
+
+    def _is_done(self, route: Route, basket: Basket) -> bool:
+        sheet = self._sheet(route)
+        return self.task.is_met(sheet) and self.task.worth(sheet) >= basket.worth
+
+    def _buy(self, start: Route, dues: dict[str, list[int]], patient: bool) -> Route | None:
+        route = start
+        for key, paid in dues.items():
+            while paid and (move := next_purchase(self._sheet(route), key)):
+                outcome = try_move(self.survey.market, route.holdings, move)
+                if outcome.barriers or (patient and outcome.cost > paid[0]):
+                    break
+                route = route.then(outcome)
+                paid.pop(0)
+                if not patient:
+                    return route
+        return None if route is start else route
+
+    def _answer(self, route: Route, answers: dict[str, str]) -> Route | None:
+        for choice, option in answers.items():
+            move = Choose(holder="", choice=choice, option=option)
+            outcome = try_move(self.survey.market, route.holdings, move)
+            if not outcome.barriers:
+                del answers[choice]
+                return route.then(outcome)
+        return None
+
+    def _search(self, best: Route | None, reads: set[Lever], watch: Watch) -> Found:
+        """Visits sheets from the cheapest up, so the first to meet the goals is the answer."""
+        market, task = self.survey.market, self.task
+        start, places = Route(market.sheet.holdings), count()
+        waiting = [(self._ranked(start.cost), 0, next(places), start)]
+        seen, trials = set(), 0
+        while waiting:
+            cost, _, _, route = heappop(waiting)
+            if best and not task.wishes and cost >= self._ranked(best.cost):
+                break
+            if (state := self._state(route.holdings)) in seen:
+                continue
+            seen.add(state)
+            spy = market.spy(route.holdings, reads)
+            # Every goal is asked, met or not, so that all that it reads is noted.
+            if all([goal.is_met(spy) for goal in task.goals]):  # noqa: C419
+                if best is None or (-task.worth(spy), *cost) < self._merit(best):
+                    best = route
+                if not task.wishes:
+                    break
+            if trials > MOST_TRIALS:
+                return Found(best, False)
+            watch.tell(trials / MOST_TRIALS)
+            for move in moves_in(market, self.reach, route.holdings):
+                trials += 1
+                outcome = try_move(market, route.holdings, move, reads)
+                further = route.then(outcome)
+                if not outcome.barriers and task.affords(further):
+                    ranked = self._ranked(further.cost)
+                    heappush(waiting, (ranked, len(further.outcomes), next(places), further))
+        return Found(best, True)
+
+    def _state(self, holdings: Holdings) -> frozenset[object]:
+        earned = self.survey.market.earned
+        return frozenset(
+            each for each in holdings if each.account is not Account.BALANCE or each.item in earned
+        )
+
+
+def for_goals(survey: Survey, goals: Sequence[Goal]) -> list[Solver]:
+    """One solver for each set of goals that share something to buy."""
+    solvers: list[Solver] = []
+    for goal in goals:
+        table = survey.table(_need(goal), best=1)
+        solver = Solver(survey, Task([goal]), [table], (), survey.reach([table]))
+        sharing = [each for each in solvers if overlap(each, solver)]
+        solvers = [each for each in solvers if not overlap(each, solver)]
+        solvers.append(joined([*sharing, solver]))
+    return solvers
+
+
+def overlap(one: Solver, other: Solver) -> bool:
+    return not one.reach.levers.keys().isdisjoint(other.reach.levers)
+
+
+def joined(solvers: Sequence[Solver]) -> Solver:
+    levers = {lever: None for each in solvers for lever in each.reach.levers}
+    return replace(
+        solvers[0],
+        task=Task([goal for each in solvers for goal in each.task.goals]),
+        needs=[table for each in solvers for table in each.needs],
+        reach=Reach(levers, all(each.reach.is_tabulated for each in solvers)),
+    )
+
+
+def _need(goal: Goal) -> Question:
+    return lambda sheet: 1 if goal.is_met(sheet) else None
