@@ -1,5 +1,6 @@
 """Starting a campaign, and finding the ones there are."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -13,21 +14,40 @@ if TYPE_CHECKING:
 
 
 @verb
-@click.option("--rules", required=True, metavar="RULES", help="A bundled game, or a TOML file.")
+@click.option("--rules", metavar="RULES", help="A bundled game, or a TOML file.")
+@click.option(
+    "--from",
+    "source",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="EXPORT",
+    help="A campaign that `export` wrote as JSON.",
+)
 @click.option("--sample", is_flag=True, help="Add the game's sample party.")
-def new(desk: Desk, rules: str, sample: bool) -> Reply:
-    """Start a campaign. It never overwrites one."""
-    ruleset = load(rules)
-    path = library.named(desk.option) or library.free_path(ruleset.name)
-    with Campaign.new(path, ruleset) as campaign:
+def new(desk: Desk, rules: str | None, source: Path | None, sample: bool) -> Reply:
+    """Start a campaign, or load an exported one. It never overwrites one."""
+    if rules and not source:
+        ruleset = load(rules)
+        path = library.named(desk.option) or library.free_path(ruleset.name)
+        campaign = Campaign.new(path, ruleset)
+    elif source and not (rules or sample):
+        from rulewright.campaign.archive_loading import new_from_file
+
+        path = library.named(desk.option) or library.free_path(source.stem)
+        campaign = new_from_file(path, source)
+    else:
+        raise click.UsageError("Give --rules RULES, or else --from EXPORT by itself.")
+    with campaign:
         if sample:
             characters.add_sample_party(Visit(campaign))
-        entry = campaign.ledger.position()
+        entry, ruleset = campaign.ledger.position(), campaign.rules
     library.remember(path)
 
     def show(screen: "Screen") -> None:
         screen.heading(f"A new {ruleset.name} campaign is in {path}")
-        screen.aside("Next: `rulewright create NAME`, or `rulewright` for the web app.")
+        if source:
+            screen.aside(f"Entries loaded: {entry:,}. Players need new links, from the web app.")
+        else:
+            screen.aside("Next: `rulewright create NAME`, or `rulewright` for the web app.")
 
     return Reply({"entry": entry, "campaign": str(path), "rules": ruleset.name}, show)
 

@@ -1,5 +1,7 @@
 """Working with rules files."""
 
+import json
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -35,4 +37,45 @@ def check(desk: Desk, source: str) -> Reply:
     return Reply({"name": ruleset.name, "problems": [], **counts}, show)
 
 
-rules = click.Group("rules", [check], help="Check a rules file.")
+@verb
+@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.option("--extends", metavar="RULES", help="Start empty house rules on this game or file.")
+def new(desk: Desk, file: Path, extends: str | None) -> Reply:
+    """Start a rules file: a small game that works, to make your own. It never overwrites."""
+    from rulewright.campaign.house_rules.starting import starter_text
+    from rulewright.export import write_file
+
+    write_file(file, [starter_text(file, extends)], replace=False)
+
+    def show(screen: "Screen") -> None:
+        screen.heading(f"{file} is ready to edit.")
+        screen.aside("Next: `rulewright rules check FILE`, then `rulewright new --rules FILE`.")
+
+    return Reply({"file": str(file)}, show)
+
+
+@verb
+def schema(desk: Desk) -> None:
+    """Print the JSON Schema of a rules file, for an editor."""
+    from rulewright.rules.json_schema import json_schema
+
+    click.echo(json.dumps(json_schema(), indent=None if desk.as_json else 2))
+
+
+class RulesVerbs(click.Group):
+    """Those that need a campaign are imported only when they are used."""
+
+    ON_CAMPAIGN = ("adopt", "import", "update", "versions", "restore", "save", "rebuild")
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return [*self.commands, *self.ON_CAMPAIGN]
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in self.ON_CAMPAIGN:
+            return super().get_command(ctx, cmd_name)
+        from rulewright.cli.house_rules import VERBS
+
+        return next(command for command in VERBS if command.name == cmd_name)
+
+
+rules = RulesVerbs("rules", [new, check, schema], help="Write, check, import and adopt rules.")

@@ -1,0 +1,231 @@
+"""Changing a campaign's rules."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import datetime
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulewright.campaign import house_rules, mends
+from rulewright.campaign.house_rules import Candidate, Preview
+from rulewright.cli.history import CASCADE_OPTION, DEBT_OPTION, _way, _with_options
+from rulewright.cli.replies import written
+from rulewright.cli.verb import NUMBER, WHY_OPTION, Desk, Reply, verb
+from rulewright.errors import Refused
+from rulewright.rules.edit import edited
+from rulewright.rules.importing import Corrections, ImportPlan, plan_import, read_file
+
+if TYPE_CHECKING:
+    from rulewright.cli.screen import Screen
+
+LINES_FOR_PEOPLE = 60
+FILE = click.Path(path_type=Path, readable=False)
+PREVIEW_OPTION = click.option("--preview", is_flag=True, help="Only say what it would do.")
+KEEP_OPTION = click.option(
+    "--keep-added", is_flag=True, help="Keep the skills and the like that this campaign has added."
+)
+
+
+@verb
+@click.argument("source", metavar="RULES")
+@PREVIEW_OPTION
+@KEEP_OPTION
+@WHY_OPTION
+def adopt(desk: Desk, source: str, preview: bool, keep_added: bool, why: str) -> Reply:
+    """Change the campaign's rules. Past purchases keep their price."""
+    return _change(desk, house_rules.from_source(desk.visit, source), preview, why, keep_added)
+
+
+@verb
+@PREVIEW_OPTION
+@WHY_OPTION
+def update(desk: Desk, preview: bool, why: str) -> Reply:
+    """Move the house rules onto the bundled game as it is now installed."""
+    candidate = house_rules.newer_base(desk.visit) or Candidate(desk.visit.rules, "")
+    return _change(desk, candidate, preview, why)
+
+
+@verb
+@click.argument("number", type=NUMBER, metavar="N")
+@PREVIEW_OPTION
+@KEEP_OPTION
+@WHY_OPTION
+def restore(desk: Desk, number: int, preview: bool, keep_added: bool, why: str) -> Reply:
+    """Go back to version N of the rules."""
+    return _change(desk, house_rules.from_version(desk.visit, number), preview, why, keep_added)
+
+
+@verb
+@click.argument("file", type=FILE)
+@PREVIEW_OPTION
+@click.option("--into", default="", metavar="LADDER", help="The kind of thing that it lists.")
+@click.option("--sheet", default="", metavar="NAME", help="The sheet of a workbook.")
+@click.option("--header", type=click.IntRange(0), metavar="LINE", help="The headings. 0: none.")
+@click.option(
+    "--column",
+    multiple=True,
+    metavar="HEADING=FIELD",
+    help="What a column holds. Give its heading or number. With no field, it is left out.",
+)
+@WHY_OPTION
+def import_(
+    desk: Desk,
+    file: Path,
+    preview: bool,
+    into: str,
+    sheet: str,
+    header: int | None,
+    column: Sequence[str],
+    why: str,
+) -> Reply:
+    """Add or update skills from a spreadsheet (CSV, TSV, xlsx, ods) or an indented list."""
+    if not all("=" in each for each in column):
+        raise click.UsageError("--column takes HEADING=FIELD, such as --column 1=name.")
+    columns = {each.rpartition("=")[0]: each.rpartition("=")[2] for each in column}
+    wanted = Corrections(sheet, header, into, columns)
+    plan = plan_import(desk.visit.rules, read_file(file), wanted)
+    if plan.problems:
+        hint = "Nothing was imported. To correct a guess, see `rulewright rules import --help`."
+        raise Refused(*plan.problems, _guesses(plan), hint)
+    change = _change(desk, house_rules.from_import(desk.visit, plan), preview, why)
+    unchanged = len(plan.rows) - plan.added - plan.updated
+
+    def show(screen: "Screen") -> None:
+        screen.aside(_guesses(plan))
+        screen.warn(plan.notes)
+        screen.say(f"{plan.added:,} new, {plan.updated:,} updated, {unchanged:,} unchanged.")
+        change.show(screen)
+
+    counts = {"added": plan.added, "updated": plan.updated, "unchanged": unchanged}
+    return Reply({**change.data, **counts, "notes": plan.notes}, show)
+
+
+def _guesses(plan: ImportPlan) -> str:
+    layout = plan.layout
+    names = {target.id: target.name for target in layout.targets}
+    columns = [
+        f"{layout.headings[place] or f'column {place + 1}'} as {names[key]}"
+        for place, key in enumerate(layout.columns)
+        if key
+    ]
+    sheet = f", from the sheet {layout.page.name}" if layout.page.name else ""
+    how = ", ".join(columns) or ("no known columns" if layout.columns else "a plain list")
+    return f"Read into {layout.ladder.plural}{sheet}: {how}."
+
+
+@verb
+def versions(desk: Desk) -> Reply:
+    """List every version of the campaign's rules."""
+    found = house_rules.versions(desk.visit)
+
+    def row(each: house_rules.Version) -> tuple[str, ...]:
+        when = datetime.fromisoformat(each.at).astimezone().strftime("%d %b %Y %H:%M")
+        mark = "in play" if each.current else "undone" * each.undone
+        return (str(each.number), when, each.what, each.why, mark)
+
+    headings = (">Version", "When", "What", "Why", "")
+    data = {"versions": list(map(asdict, found))}
+    return Reply(data, lambda screen: screen.table(headings, map(row, found)))
+
+
+@verb
+@click.argument("file", type=FILE)
+@click.option("--version", "number", type=NUMBER, help="An earlier version.")
+@click.option("--replace", is_flag=True, help="Replace the file, if there is one.")
+def save(desk: Desk, file: Path, number: int | None, replace: bool) -> Reply:
+    """Write the campaign's house rules to a file, to edit and adopt."""
+    from rulewright.export import write_file
+
+    visit = desk.visit
+    layers = visit.rules.layers if number is None else house_rules.version_layers(visit, number)
+    text = (edited(layers, {}) if layers[-1].bundled else layers)[-1].text
+    if file.is_file() and not replace:
+        raise Refused(f"{file} already exists. Add --replace to replace it.")
+    write_file(file, [text], replace)
+    return Reply({"file": str(file)}, lambda screen: screen.say(f"The house rules are in {file}"))
+
+
+@verb
+@click.argument("name")
+@PREVIEW_OPTION
+@CASCADE_OPTION
+@DEBT_OPTION
+@WHY_OPTION
+def rebuild(
+    desk: Desk, name: str, preview: bool, cascade: bool, allow_debt: bool, why: str
+) -> Reply:
+    """Price a character's whole history again, under today's rules. `undo` takes it back."""
+    holder, way = desk.holder(name), _way(cascade, allow_debt)
+    if not preview:
+        try:
+            return written(desk, house_rules.rebuild(desk.visit, holder, way, why))
+        except mends.HasDependants as refusal:
+            raise _with_options(refusal) from None
+    found = house_rules.preview_rebuild(desk.visit, holder)
+
+    def show(screen: "Screen") -> None:
+        plain = "With --cascade" if found.cascade.reversed else "A rebuild"
+        for title, outlook in ((plain, found.cascade), ("With --allow-debt", found.carry)):
+            if outlook:
+                lines = [*outlook.effects, *(f"Reversed: {each}" for each in outlook.reversed)]
+                lines += [f"Kept: {each}" for each in outlook.carried]
+                _show_lines(screen, title, lines or ["Nothing would change."])
+
+    return Reply({"preview": True, **asdict(found)}, show)
+
+
+def _change(
+    desk: Desk, candidate: Candidate, only_preview: bool, why: str, keep_added: bool = False
+) -> Reply:
+    visit = desk.visit
+    if keep_added:
+        candidate = house_rules.keeping_additions(visit, candidate)
+    found = house_rules.preview(visit, candidate)
+    entry = None
+    if not (only_preview or found.is_same):
+        entry = house_rules.adopt(visit, candidate, found.based_on, why).entry
+
+    def show(screen: "Screen") -> None:
+        if found.is_same:
+            screen.say("Nothing needs to change.")
+            return
+        _show_preview(screen, found)
+        if found.dropped:
+            again = "undo this, and adopt again with" if entry else "add"
+            screen.warn([f"To keep what was added, {again} --keep-added."])
+        done = f"Adopted, as entry {entry}. `rulewright undo` takes it back."
+        screen.aside(done if entry else "This was a preview. Nothing has changed.")
+
+    sheets = {
+        each.holder.name: {"changes": each.changes, "flags": each.flags, "rebuild": each.repricing}
+        for each in found.sheets
+    }
+    changes = list(map(str, found.differences))
+    data = {"changes": changes, "warnings": found.warnings, "dropped": found.dropped}
+    return Reply({"entry": entry, "preview": only_preview, **data, "sheets": sheets}, show)
+
+
+def _show_preview(screen: "Screen", found: Preview) -> None:
+    lines = list(map(str, found.differences))
+    _show_lines(screen, "The rules", lines or ["Only comments or layout differ."])
+    for each in found.sheets:
+        if not each.is_untouched:
+            rebuilt = [f"Only if you rebuild: {line}" for line in each.repricing]
+            _show_lines(screen, each.holder.name, [*each.changes, *rebuilt])
+            screen.warn(f"  Flag: {flag}" for flag in each.flags)
+    if untouched := [each.holder.name for each in found.sheets if each.is_untouched]:
+        screen.say(f"No change for: {', '.join(untouched)}.")
+    screen.warn(found.warnings)
+
+
+def _show_lines(screen: "Screen", title: str, lines: Sequence[str]) -> None:
+    screen.heading(title)
+    for line in lines[:LINES_FOR_PEOPLE]:
+        screen.say(f"  {line}")
+    if more := len(lines[LINES_FOR_PEOPLE:]):
+        screen.aside(f"  And {more:,} more, which --json lists.")
+
+
+VERBS = (adopt, import_, update, versions, restore, save, rebuild)

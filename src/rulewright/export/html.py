@@ -1,0 +1,17 @@
+"""A sheet as one web page that needs nothing else, and prints well."""
+
+from rulewright.export.printout import Printout
+
+
+def as_html(sheet: Printout) -> str:
+    from jinja2 import Environment, PackageLoader, StrictUndefined
+
+    templates = Environment(
+        loader=PackageLoader("rulewright.export", "templates"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    return templates.get_template("sheet.html").render(sheet=sheet)

@@ -1,0 +1,113 @@
+"""A sheet's rolls as chat commands for a virtual tabletop, one a line."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from rulewright.campaign.views import CheckView, SheetView
+from rulewright.dice import Arithmetic, Constant, Dice, Extreme, Faces, Pool
+from rulewright.dice.tree import pools
+from rulewright.formula import parse_roll
+from rulewright.rules import Check, Ruleset
+
+# Anything else might start an inline roll, a query, an attribute, another macro or markup.
+NOT_TEXT = re.compile(r"[^\w ,.:'()+−-]|_")
+AIM_AT_MOST = re.compile(r"roll (-?\d+) or less")
+PLAIN_TOTALS = ("roll+modifier", "modifier+roll")
+
+
+@dataclass(frozen=True)
+class Dialect:
+    line: str
+    at_most: str
+    pool: Callable[[Pool], str]
+    clamps: bool
+    """Whether it can put a floor or a cap on each die."""
+
+
+def _foundry_pool(pool: Pool) -> str:
+    def faces(each: Faces) -> str:
+        return str(each).removeprefix("=")
+
+    text = f"{pool.count}{pool.die_name}"
+    if pool.reroll:
+        text += f"{'r' if pool.reroll.once else 'rr'}{faces(pool.reroll.faces)}"
+    text += f"x{faces(pool.explode)}" if pool.explode else ""
+    text += "" if pool.floor is None else f"min{pool.floor}"
+    text += "" if pool.cap is None else f"max{pool.cap}"
+    return text + str(pool.keep or "") + (f"cs{pool.successes}" if pool.successes else "")
+
+
+def _roll20_pool(pool: Pool) -> str:
+    def faces(each: Faces) -> str:
+        """Its bare < and > take in the number itself."""
+        return f"{each.op[0]}{each.value}"
+
+    text = f"{pool.count}{pool.die_name}"
+    if pool.reroll:
+        text += f"{'ro' if pool.reroll.once else 'r'}{faces(pool.reroll.faces).removeprefix('=')}"
+    if pool.explode:
+        # A comparison straight after a bare ! would be taken for the exploding faces.
+        is_usual = pool.explode == Faces("=", pool.faces[-1]) and not pool.successes
+        text += "!" if is_usual else f"!{faces(pool.explode).removeprefix('=')}"
+    return text + str(pool.keep or "") + (faces(pool.successes) if pool.successes else "")
+
+
+FOUNDRY = Dialect("/r {roll} # {label}", "cs<=", _foundry_pool, clamps=True)
+ROLL20 = Dialect("/roll {roll} [{label}]", "<", _roll20_pool, clamps=False)
+
+
+def as_macros(view: SheetView, rules: Ruleset, dialect: Dialect) -> str:
+    return "".join(f"{line}\n" for line in _lines(view, rules, dialect))
+
+
+def _lines(view: SheetView, rules: Ruleset, dialect: Dialect) -> Iterator[str]:
+    figures = [(figure.part.name, figure) for figure in view.values]
+    for each in view.tracks:
+        check = rules.check_of(each.track)
+        if check and each.check and not each.check.reasons:
+            yield _check_line(each.track.name, each.check, check, dialect)
+        figures += [(f"{each.track.name}, {figure.part.name}", figure) for figure in each.values]
+    for label, figure in figures:
+        if isinstance(figure.value, Dice):
+            yield _line(figure.value, label, dialect)
+
+
+def _check_line(name: str, view: CheckView, check: Check, dialect: Dialect) -> str:
+    dice = parse_roll(view.dice)
+    is_one_die = isinstance(dice, Pool) and dice == Pool(1, dice.sides)
+    if isinstance(dice, Pool) and is_one_die and view.better == "low":
+        at_most = AIM_AT_MOST.fullmatch(view.aim)
+        if at_most or view.chance in (0, 1):
+            highest = int(at_most[1]) if at_most else int(view.chance) * dice.sides
+            return _line(dice, name, dialect, f"{dialect.at_most}{highest}")
+    if view.target is not None and "".join(check.total.split()) in PLAIN_TOTALS:
+        if view.modifier:
+            dice = Arithmetic("+" if view.modifier > 0 else "-", dice, Constant(abs(view.modifier)))
+        return _line(dice, f"{name}, target {view.target}", dialect)
+    return _line(dice, ", ".join(filter(None, (name, view.aim))), dialect)
+
+
+def _line(dice: Dice, label: str, dialect: Dialect, ending: str = "") -> str:
+    label = " ".join(NOT_TEXT.sub(" ", label).split())
+    clamped = any(pool.floor is not None or pool.cap is not None for pool in pools(dice))
+    if clamped and not dialect.clamps:
+        return f"Roll by hand: {label}, {NOT_TEXT.sub(' ', str(dice))}"
+    return dialect.line.format(roll=_notation(dice, dialect) + ending, label=label)
+
+
+def _notation(dice: Dice, dialect: Dialect) -> str:
+    if isinstance(dice, Pool):
+        return dialect.pool(dice)
+    if isinstance(dice, Constant):
+        return str(dice)
+    if isinstance(dice, Extreme):
+        parts = ",".join(_notation(part, dialect) for part in dice.parts)
+        return f"{{{parts}}}{'kh1' if dice.which == 'max' else 'kl1'}"
+    left, right = _notation(dice.left, dialect), _notation(dice.right, dialect)
+    if isinstance(dice.left, Arithmetic) and dice.op in "*/":
+        left = f"({left})"
+    if isinstance(dice.right, Arithmetic) or right.startswith("-"):
+        right = f"({right})"
+    # Both tools keep fractions unless they are told.
+    return f"floor({left}/{right})" if dice.op == "/" else f"{left}{dice.op}{right}"

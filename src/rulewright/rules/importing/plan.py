@@ -1,0 +1,230 @@
+"""What importing a file would add and update, or every reason why it cannot."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from typing import Literal
+
+from rulewright.errors import Refused, suggestion
+from rulewright.rules.catalog import fold
+from rulewright.rules.edit import Keys, edited
+from rulewright.rules.fields import field_items
+from rulewright.rules.importing import pages
+from rulewright.rules.importing.layout import Corrections, Layout, guess
+from rulewright.rules.importing.outline import Item, outline_items, with_brackets_read
+from rulewright.rules.importing.typed import NOTHING, Cell, read_field, read_list, tidy
+from rulewright.rules.load import build
+from rulewright.rules.problems import BadRules
+from rulewright.rules.ruleset import Ruleset
+from rulewright.rules.schema import Track
+
+LONGEST_NAME = 80
+OLD_WORKBOOK = bytes.fromhex("d0cf11e0")
+
+
+@dataclass(frozen=True)
+class PlannedRow:
+    line: int
+    name: str
+    fate: Literal["added", "updated", "unchanged"]
+    cells: dict[str, Cell]
+    """What is new or different, by target."""
+
+
+@dataclass
+class ImportPlan:
+    layout: Layout
+    sheets: list[str]
+    rules: Ruleset
+    """The rules with the import in them. While there are problems, none of it is in."""
+    rows: list[PlannedRow] = field(default_factory=list)
+    problems: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+
+    @property
+    def added(self) -> int:
+        return sum(row.fate == "added" for row in self.rows)
+
+    @property
+    def updated(self) -> int:
+        return sum(row.fate == "updated" for row in self.rows)
+
+
+def plan_import(
+    rules: Ruleset, content: bytes | str, corrections: Corrections | None = None
+) -> ImportPlan:
+    """`content` is a file's bytes, or pasted text. Only a file with no rows to show is refused."""
+    found, lines = _read(content)
+    layout = guess(rules, found, lines, corrections or Corrections())
+    plan = ImportPlan(layout, [page.name for page in found if page.name], rules)
+    _Planner(plan).run()
+    return plan
+
+
+def _read(content: bytes | str) -> tuple[list[pages.Page], pages.Page | None]:
+    if len(content) > pages.MOST_BYTES:
+        raise Refused(f"The file is past the limit of {pages.MOST_BYTES // 10**6} MB.")
+    if isinstance(content, bytes):
+        if content.startswith(OLD_WORKBOOK):
+            raise Refused("This workbook is in an old format, or locked. Save it as xlsx or CSV.")
+        if content.startswith(b"PK\x03\x04"):
+            from rulewright.rules.importing.workbooks import workbook_pages
+
+            return workbook_pages(content), None
+        content = pages.decoded(content)
+    text = content.removeprefix("\ufeff")
+    cuts = [pages.cut(text, delimiter) for delimiter in pages.DELIMITERS]
+    narrow = [page for page in cuts if page.width <= pages.MOST_COLUMNS]
+    if any(page.rows and len(page.rows[0].cells) > pages.MOST_COLUMNS for page in cuts):
+        raise Refused(f"There are more columns than the limit of {pages.MOST_COLUMNS}.")
+    return narrow, pages.lines_of(text)
+
+
+class _Planner:
+    def __init__(self, plan: ImportPlan) -> None:
+        self.plan = plan
+        self.rules = plan.rules
+        self.layout = plan.layout
+        self.ladder = plan.layout.ladder
+        self.by_name = {fold(track.name): track for track in self.rules.tracks.values()}
+        self.in_file: dict[str, str] = {}
+        self.seen: dict[str, tuple[int, dict[str, Cell]]] = {}
+        self.changes: dict[Keys, object] = {}
+        self.faults: list[tuple[int, str]] = []
+
+    def run(self) -> None:
+        plan = self.plan
+        if self.layout.columns and "name" not in self.layout.columns:
+            plan.problems.append("No column is headed Name. Say which one holds the names.")
+            return
+        items = list(self._table_items() if self.layout.columns else self._list_items())
+        for item in items:
+            name = " ".join(item.cells.get("name", "").split())
+            self.in_file.setdefault(fold(name), name)
+        for item in items:
+            try:
+                self._take(item)
+            except Refused as refusal:
+                self.faults += [(item.line, reason) for reason in refusal.reasons]
+        plan.problems += [f"Line {line}: {reason}" for line, reason in sorted(self.faults)]
+        plan.problems += filter(None, [self.layout.page.fault])
+        if not items and not plan.problems:
+            plan.problems.append("There is nothing in it to import.")
+        if self.changes and not plan.problems:
+            self._build()
+
+    def _list_items(self) -> list[Item]:
+        items, titles = outline_items(self.layout.rows, self.ladder)
+        self.plan.notes += [f"Line {line} is taken for a title." for line in titles]
+        return items
+
+    def _table_items(self) -> Iterator[Item]:
+        layout = self.layout
+        for place, heading in enumerate(layout.headings):
+            if not layout.columns[place] and any(row.cell(place).strip() for row in layout.rows):
+                self.plan.notes.append(f"The column {heading or place + 1} is left out.")
+        headings = list(map(fold, layout.headings))
+        width = max((place + 1 for place, heading in enumerate(headings) if heading), default=0)
+        for row in layout.rows:
+            cells = {key: row.cell(place) for place, key in enumerate(layout.columns) if key}
+            is_header = [fold(row.cell(place)) for place in range(len(headings))] == headings
+            if is_header or not any(text.strip(" -:=") for text in cells.values()):
+                continue
+            # In a text, a stray separator shifts every later cell into the wrong column.
+            spills = len(row.cells) > width and not any(layout.columns[width:])
+            if spills and width and not layout.page.name:
+                hint = "If a cell holds the separator, put it in quotes."
+                self.faults.append((row.line, f"It has more cells than there are headings. {hint}"))
+                continue
+            yield Item(row.line, with_brackets_read(cells, self.ladder))
+
+    def _take(self, item: Item) -> None:
+        name = tidy(item.cells.get("name", ""))
+        if not name:
+            raise Refused("It has no name.")
+        if len(name) > LONGEST_NAME:
+            raise Refused(f"The name is past the limit of {LONGEST_NAME} characters.")
+        track = self._existing(name)
+        if track and track.ladder != self.ladder.id:
+            other = self.rules.ladder_of(track).plural
+            raise Refused(f"{track.name} is already among the {other}, not {self.ladder.plural}.")
+        cells = self._cells(item, name, is_new=track is None)
+        line, earlier = self.seen.setdefault(track.id if track else fold(name), (item.line, cells))
+        if line != item.line:
+            if earlier != cells:
+                raise Refused(f"{name} is also on line {line}, with other values.")
+            self.plan.notes.append(f"Line {item.line} repeats line {line}.")
+        elif track:
+            self._update(item.line, track, cells)
+        else:
+            self._add(item.line, name, cells)
+
+    def _existing(self, name: str) -> Track | None:
+        return self.by_name.get(fold(name)) or self.rules.tracks.match(name)
+
+    def _cells(self, item: Item, name: str, is_new: bool) -> dict[str, Cell]:
+        """An empty cell says nothing, so it never wipes what a track already has."""
+        given = {key: text for key, text in item.cells.items() if key != "name" and text.strip()}
+        cells, reasons = {}, []
+        for key, text in given.items():
+            try:
+                cells[key] = self._cell(key, text)
+            except Refused as refusal:
+                reasons += [f"{name}: {reason}" for reason in refusal.reasons]
+        for column in self.ladder.fields.values():
+            if is_new and column.default is None and column.id not in given:
+                reasons.append(f"{name} needs its {column.name}.")
+        if reasons:
+            raise Refused(*reasons)
+        return cells
+
+    def _cell(self, key: str, typed: str) -> Cell:
+        if key in self.ladder.fields:
+            return read_field(self.rules, self.ladder.fields[key], typed)
+        text = "" if fold(typed) in NOTHING else tidy(typed)
+        if key == "tags":
+            return read_list(typed) if text else []
+        if key != "parent" or not text:
+            return text
+        if parent := self._existing(text):
+            return parent.id
+        if fold(text) not in self.in_file:
+            hint = suggestion(text, [*self.rules.tracks, *self.in_file.values()])
+            raise Refused(f"Its parent, {text}, is neither in the rules nor in this list.{hint}")
+        return tidy(self.in_file[fold(text)])
+
+    def _add(self, line: int, name: str, cells: dict[str, Cell]) -> None:
+        defaults = {key: column.default for key, column in self.ladder.fields.items()}
+        part = {key: cell for key, cell in cells.items() if cell not in (defaults.get(key), "", [])}
+        self.plan.rows.append(PlannedRow(line, name, "added", part))
+        # Without `name`, a key that is close to another is refused as a slip of the pen.
+        alike = [key for key in self.by_name if key[0] == fold(name)[0]]
+        near = get_close_matches(fold(name), alike, n=1, cutoff=0.65)
+        self.changes["tracks", self.ladder.id, name] = {"name": name, **part} if near else part
+        if near and get_close_matches(fold(name), near, cutoff=0.88):
+            known = self.by_name[near[0]].name
+            self.plan.notes.append(f"Line {line}: {name} is added, though {known} is very like it.")
+
+    def _update(self, line: int, track: Track, cells: dict[str, Cell]) -> None:
+        new = {key: cell for key, cell in cells.items() if self._differs(track, key, cell)}
+        self.plan.rows.append(PlannedRow(line, track.name, "updated" if new else "unchanged", new))
+        self.changes |= {("tracks", track.ladder, track.id, key): new[key] for key in new}
+
+    def _differs(self, track: Track, key: str, cell: Cell) -> bool:
+        if column := self.ladder.fields.get(key):
+            twin = Track.model_validate({key: cell})
+            old, new = (field_items(self.rules, each, column) for each in (track, twin))
+            return sorted(map(str, old)) != sorted(map(str, new))
+        if isinstance(cell, list):
+            return set(map(fold, cell)) != set(map(fold, track.tags))
+        return cell != " ".join(getattr(track, key).split())
+
+    def _build(self) -> None:
+        try:
+            self.plan.rules = build(edited(self.rules.layers, self.changes))
+        except BadRules as refusal:
+            for problem in refusal.problems:
+                about = [row for row in self.plan.rows if row.name in problem.message]
+                row = max(about, key=lambda each: len(each.name), default=None)
+                place = f"Line {row.line}: " if row else ""
+                self.plan.problems.append(place + problem.message)
