@@ -11,7 +11,21 @@ from starlette.types import ASGIApp
 
 from rulewright.web.context import Context
 from rulewright.web.guard import Guard
-from rulewright.web.pages import doors, draft, history, home, live, party, sheet, shop, track
+from rulewright.web.pages import (
+    doors,
+    draft,
+    fight,
+    history,
+    home,
+    live,
+    party,
+    rules,
+    sheet,
+    shop,
+    table,
+    track,
+    workshop,
+)
 from rulewright.web.routing import Endpoint, Routes
 from rulewright.web.site import Site
 
@@ -25,7 +39,11 @@ FEATURES: list[Routes] = [
     sheet.routes,
     track.routes,
     shop.routes,
+    *table.FEATURES,
+    *fight.FEATURES,
     history.routes,
+    *rules.FEATURES,
+    *workshop.FEATURES,
 ]
 
 
