@@ -29,6 +29,9 @@ class Gate(Effect):
     )
     trait: Names = Field(default=(), description="Traits, of which one must be held.")
     only_if: Expression | None = Field(default=None, description="Any other condition.")
+    lasting: bool = Field(
+        default=False, description="only_if must stay true, or what was bought is flagged."
+    )
     otherwise: str = Field(default="", description="The reason to give when the gate is shut.")
 
     @model_validator(mode="after")
@@ -37,6 +40,8 @@ class Gate(Effect):
             raise ValueError("a gate needs exactly one of track, score, trait and only_if")
         if self.only_if and not self.otherwise:
             raise ValueError("a gate with only_if needs otherwise, the reason to give")
+        if self.lasting and not self.only_if:
+            raise ValueError("lasting goes with only_if: any other gate lasts already")
         if self.score and not self.at_least:
             raise ValueError("a gate on a score needs at_least")
         if self.step is not None and (self.at_least or not self.track):

@@ -37,9 +37,9 @@ def create(change: Change, request: Create) -> None:
             else:
                 change.post(Account.TRAIT, key, source=CREATION)
     tracks, traits = change.sheet.tracks, change.sheet.traits
+    place_point_buys(change, request.scores)
     if reasons := past_limits(change.sheet):
         raise Refused(*reasons)
-    place_point_buys(change, request.scores)
     give_starts(change)
     for track in tracks:
         give_for_step(change, track, next(iter(rules.steps_of(track).values())))

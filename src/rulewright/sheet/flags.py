@@ -11,7 +11,7 @@ from rulewright.sheet.gates import gates_on, shut, unmet_by_sheet
 from rulewright.sheet.holdings import BOUGHT, Account
 from rulewright.sheet.prices import price_of
 from rulewright.sheet.sheet import Sheet
-from rulewright.sheet.starts import start_of
+from rulewright.sheet.starts import missed_starts
 from rulewright.sheet.wording import money, track_at
 
 
@@ -54,11 +54,9 @@ def _orphans(sheet: Sheet, secrets: bool) -> Iterator[str]:
 
 
 def _unstarted(sheet: Sheet) -> Iterator[str]:
-    """A start is given at creation, so a track that came later has not had it."""
-    for track in sheet.rules.started_tracks:
-        if sheet.step(track) is None and (step := start_of(sheet, track)):
-            name = track_at(sheet.rules, track, step)
-            yield f"The rules now start everyone with {name}. The GM can grant it."
+    for track, step in missed_starts(sheet):
+        name = track_at(sheet.rules, track, step)
+        yield f"The rules now start everyone with {name}. The GM can grant it."
 
 
 def _past_gates(sheet: Sheet, track: Track) -> Iterator[str]:
@@ -73,7 +71,7 @@ def _past_gates(sheet: Sheet, track: Track) -> Iterator[str]:
     name = track_at(sheet.rules, track, step)
     if price_of(sheet, track, step).value is NEVER:
         yield f"{name} is kept, though it can no longer be bought."
-    # A free-form condition may be about the moment of purchase, so it is not asked again.
-    lasting = [gate for gate in gates_on(sheet, track, step) if not gate.only_if]
+    # A free-form condition may be about the moment of purchase, so it may not last.
+    lasting = [gate for gate in gates_on(sheet, track, step) if gate.lasting or not gate.only_if]
     for reason in shut(sheet, lasting, sheet.about(track, step)):
         yield f"{name} is kept, though it could not be bought now. {reason}"

@@ -118,7 +118,7 @@ class _Till:
             bills = [money(self.paid[each.id], each) for each in self._purses_used()]
             total, self.cost = listed(bills), self.paid[self.currency.id]
             if len(bills) > 1:
-                change.remarks.append(f"It takes {total}.")
+                change.remarks.append(f"The whole price is {total}.")
         training = self.ladder.training if not request.confirmed else ""
         return Quote(
             track=track,

@@ -36,6 +36,10 @@ class Sheet:
     def balance(self, currency: str) -> int:
         return self.holdings.total(Account.BALANCE, currency)
 
+    @property
+    def damage_taken(self) -> int:
+        return self.holdings.total(Account.WOUNDS, "")
+
     def banked(self, track: Track) -> int:
         return self.holdings.total(Account.BANKED, track.id)
 
@@ -72,7 +76,9 @@ class Sheet:
 
     def original_score(self, score: Score) -> int:
         if score.track:
-            return self.rank(self.rules.tracks.need(score.track))
+            track = self.rules.tracks.need(score.track)
+            is_unplaced = score.point_buy and self.step(track) is None
+            return score.default if is_unplaced else self.rank(track)
         if not self.holdings.lines(Account.SCORE, score.id):
             return score.default
         return int(self.holdings.lines(Account.SCORE, score.id)[0].detail)
@@ -197,6 +203,8 @@ class Sheet:
         match name:
             case "finished":
                 return Fact(self.finished)
+            case "damage_taken":
+                return Fact(self.damage_taken, "Damage taken")
             case "rulings":
                 return Fact(Shelf(name, lambda key: Fact(rules.rulings.need(key).on)))
             case "tracks":

@@ -1,6 +1,6 @@
 """The steps that a sheet has from the first: free starts, and scores that are typed and paid."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 
 from rulewright.errors import Refused
 from rulewright.rules import Score, Step, Track
@@ -19,6 +19,16 @@ def start_of(sheet: Sheet, track: Track) -> Step | None:
     if formula is None or ladder.kind != sheet.kind:
         return None
     return sheet.step_from(formula, track, sheet.about(track))
+
+
+def missed_starts(sheet: Sheet) -> Iterator[tuple[Track, Step]]:
+    """A start is given at creation, so a track that came later has not had it."""
+    for track in sheet.rules.started_tracks:
+        if sheet.step(track) is None and (step := start_of(sheet, track)):
+            yield track, step
+    for score, track in _point_buys(sheet):
+        if sheet.step(track) is None and (step := sheet.step_from(str(score.default), track, {})):
+            yield track, step
 
 
 def give_starts(change: Change) -> None:
