@@ -25,6 +25,7 @@ class Evening:
         # A few tracks only, so that entries come to depend on one another.
         tracks = [rng.choice(self.rules.tracks_on(each)) for each in ladders * 3]
         self.tracks = [each for t in tracks for each in (*self.rules.parents_of(t), t)]
+        self.fresh = visit.sheet(visit.holder(self.holders[0]))
         self.done = set()
 
     def picks(self):
@@ -35,7 +36,9 @@ class Evening:
         return [self.ledger.holdings(holder) for holder in self.holders]
 
     def some_step(self, track):
-        return self.rng.choice(list(self.rules.steps_of(track).values())[:5]).name
+        steps = list(self.rules.steps_of(track).values())
+        start = max(0, len(steps) - len(self.fresh.steps_ahead(track)) - 1)
+        return self.rng.choice(steps[start : start + 5]).name
 
     def award(self, holder):
         currencies = [each for each in self.rules.currencies.values() if each.kind == self.kind]

@@ -18,7 +18,7 @@ ORDINARY |= {"Running", "Searching", "Tracking", "Hiding", "Basic", "Advanced"}
 
 def test_the_games_on_offer():
     assert bundled_names() == ["karil", "skilless", "skilless-basic", "skilless-loose"]
-    assert len(GAMES) == 6
+    assert len(GAMES) == 10
 
 
 @pytest.mark.parametrize("name", GAMES)

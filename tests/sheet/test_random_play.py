@@ -9,6 +9,7 @@ from rulewright.analysis.examples import Rehearsal
 from rulewright.errors import Refused
 from rulewright.sheet import Account, Holdings, Sheet
 from rulewright.sheet.flags import flags
+from rulewright.sheet.gates import unmet_by_sheet
 from rulewright.sheet.mending import Standing, replay
 from rulewright.sheet.wording import effects
 from tests.rulesets.table import GAMES, HOLDER, Character, game
@@ -56,7 +57,8 @@ def test_the_quote_is_the_charge_and_a_replay_gives_the_same_sheet(name, seed):
     for _ in range(60):
         move(ana, rng, tracks)
 
-    assert flags(ana.sheet) == []
+    # The GM's grants are not held to a kind's gates.
+    assert flags(ana.sheet) == unmet_by_sheet(ana.sheet)
     assert effects(rules, ana.holdings)
     standing = [Standing(n, request, "", False) for n, request in enumerate(ana.requests)]
     aftermath = replay({HOLDER: Holdings()}, standing, lambda _: rules, carry=False)
