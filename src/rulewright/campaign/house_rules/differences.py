@@ -44,7 +44,7 @@ def differences(old: Ruleset, new: Ruleset) -> list[Difference]:
 
 
 def _contents(rules: Ruleset) -> dict[str, object]:
-    """Tracks and traits go under their family's name, with every field filled in."""
+    """Tracks and traits go under their family's name, with every field filled in, by its name."""
     contents = _keys(rules.book)
     contents["ladders"] = dict(rules.ladders)
     for section, families in (("tracks", rules.ladders), ("traits", rules.groups)):
@@ -62,8 +62,9 @@ class _Family:
 
 
 def _filled(member: Track | Trait, fields: Mapping[str, Column]) -> Part:
-    filled = {column.id: written(member, column) for column in fields.values()}
-    return member if filled == member.cells else member.model_copy(update=filled)
+    own = {key: getattr(member, key) for key in type(member).model_fields}
+    cells = {column.name: written(member, column) for column in fields.values()}
+    return type(member).model_construct(**{**cells, **own})
 
 
 def _keys(record: BaseModel) -> dict[str, object]:

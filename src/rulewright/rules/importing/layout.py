@@ -118,8 +118,9 @@ def _has_several_cells(row: Row) -> bool:
 
 def _is_plain_list(lines: Page, cut: Page) -> bool:
     bullets = sum(bool(BULLET.match(row.cell(0).strip())) for row in lines.rows)
+    described = sum(bool(re.search(r"\w(: | [-–—] )\w", row.cell(0))) for row in cut.rows)
     is_text = lines is not cut
-    if is_text and 2 * bullets >= len(lines.rows):
+    if is_text and 2 * max(bullets, described) >= len(lines.rows):
         return True
     return 2 * sum(map(_has_several_cells, cut.rows)) <= len(cut.rows)
 
@@ -147,7 +148,9 @@ def _headed(page: Page, ladder: Ladder, header: int | None) -> Layout:
             continue
         headings = tuple(row.cell(place).strip() for place in range(page.width))
         layout = Layout(page, ladder, targets, row.line, headings, _matched(headings, targets))
-        is_likely = len(_known(layout)) > 1 or (_known(layout) == ["name"] and row is page.rows[0])
+        is_likely = len(_known(layout)) > 1 or (
+            "name" in layout.columns and _has_several_cells(row)
+        )
         if header is not None or (is_likely and len(_known(layout)) > len(_known(best))):
             best = layout
     return best

@@ -9,7 +9,8 @@ from rulewright.rules.schema import Ladder
 
 BULLET = re.compile(r"(?:[•◦▪▫‣·●○■\u2043\uf0b7\uf0a7]|[-–—*+](?!\d)|o(?=\s)|\d{1,4}[.)](?=\s))\s*")
 # A colon before a word or two is part of a name, as in "Lore: Rivers".
-DESCRIPTION = re.compile(r"\s+[-–—]\s+|(?<=\d\)):\s*|:\s+(?=\S+\s+\S+\s+\S)")
+DESCRIPTION = re.compile(r" [-–—] |(?<=\d\)): ?|: (?!.* [-–—] )(?=\S+ \S+ \S)")
+QUOTED = re.compile(r'(\s*)"((?:[^"]|"")*)"')
 TAB_WIDTH = 4
 
 
@@ -65,7 +66,12 @@ def with_brackets_read(cells: dict[str, str], ladder: Ladder) -> dict[str, str]:
 
 
 def _line(row: Row) -> _Line:
-    whole = "\t".join(row.cells).expandtabs(TAB_WIDTH)
+    whole = "\t".join(row.cells)
+    # A list that was saved from a spreadsheet has empty cells around it, and perhaps quotes.
+    whole = re.sub("^[,;]+", lambda empty: "\t" * len(empty[0]), whole.rstrip(",; \t"))
+    if quoted := QUOTED.fullmatch(whole):
+        whole = quoted[1] + quoted[2].replace('""', '"')
+    whole = whole.expandtabs(TAB_WIDTH)
     text = " ".join(whole.split())
     bullet = BULLET.match(text)
     indent = len(whole) - len(whole.lstrip())
@@ -74,7 +80,7 @@ def _line(row: Row) -> _Line:
 
 def _titles(lines: Sequence[_Line]) -> set[int]:
     """Headings, rules, and plain lines that only come above a list of bullets."""
-    titles = {line.number for line in lines if re.match(r"#|[-=_*]+$", line.text)}
+    titles = {line.number for line in lines if re.match(r"#|```|[-=_*]+$", line.text)}
     rest = [line for line in lines if line.number not in titles]
     first = next((place for place, line in enumerate(rest) if line.has_bullet), 0)
     if all(line.has_bullet for line in rest[first:]):

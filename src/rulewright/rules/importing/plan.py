@@ -128,7 +128,7 @@ class _Planner:
         for row in layout.rows:
             cells = {key: row.cell(place) for place, key in enumerate(layout.columns) if key}
             is_header = [fold(row.cell(place)) for place in range(len(headings))] == headings
-            if is_header or not any(text.strip(" -:=") for text in cells.values()):
+            if is_header or not any(text.strip(" -:=`") for text in cells.values()):
                 continue
             # In a text, a stray separator shifts every later cell into the wrong column.
             spills = len(row.cells) > width and not any(layout.columns[width:])

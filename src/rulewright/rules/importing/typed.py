@@ -23,7 +23,9 @@ ANSWERS = {
     **dict.fromkeys(["no", "n", "false", "off", "0"], False),
 }
 WHOLE = re.compile(r"[+-]?([0-9]{1,15}|[1-9][0-9]{0,2}([,'’][0-9]{3}){1,4})")
-FRACTION = re.compile(r"[+-]?[0-9]{0,12}[.,][0-9]{1,12}")
+FRACTION = re.compile(
+    r"[+-]?([0-9]{0,12}[.,][0-9]{1,12}|[0-9]([.,][0-9]{1,15})?[eE][+-]?[01]?[0-9])"
+)
 DOT_OR_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
 SEPARATORS = re.compile(r"[,;/|\n+&]|\s(?:and|or)\s")
 

@@ -1,0 +1,132 @@
+import csv
+import io
+import json
+
+import pytest
+
+from rulewright.campaign import (
+    Forbidden,
+    Visit,
+    archive_stream,
+    characters,
+    gm,
+    mends,
+    rolls,
+    seating,
+    sheets,
+    story,
+    waiting,
+)
+from rulewright.campaign import house_rules as house
+from rulewright.campaign.archive import archive
+from rulewright.campaign.archive_loading import new_from_archive
+from rulewright.errors import Refused
+from rulewright.export import ledger_csv, write_file
+
+
+@pytest.fixture
+def played(start):
+    visit = start("karil")
+    first, second = (holder.id for holder in visit.holders()[:2])
+    characters.assign(visit, first, seating.add_seat(visit, "Zoë").id)
+    award = gm.award(Visit(visit.campaign, key="once"), 901, "xp", [first, second], True, "=1+1")
+    mends.undo(visit, mends.undo(visit, award.entry).entry)
+    mends.correct(visit, award.entry, "700")
+    draft = house.overlay(visit).set_cell("skill_price", "Cleric", "Cleric", "200")
+    house.adopt(visit, house.from_overlay(visit, draft), visit.rules.hash)
+    house.rebuild(visit, first)
+    for holder in (first, second):
+        gm.grant(visit, holder, "Dancing", "Basic")
+    call = rolls.call_for_check(visit, [first, second], "Dancing").entry
+    rolls.answer_call(visit, call, first)
+    mends.undo(visit, rolls.free_roll(visit, "3d6", secret=True).entry)
+    return visit
+
+
+def loaded(tmp_path, text):
+    return new_from_archive(tmp_path / "copy.campaign", io.BytesIO(text.encode()))
+
+
+def all_about(visit):
+    views = [(v.holder, v.balances, v.summary, v.flags) for v in sheets.party(visit)]
+    holdings = [list(visit.campaign.ledger.holdings(holder.id)) for holder in visit.holders()]
+    lines = story.log(visit, most=1000)
+    return views, holdings, lines, waiting.waiting(visit), house.versions(visit)
+
+
+@pytest.mark.parametrize("chunk", [7, 1_000_000])
+def test_a_round_trip_changes_nothing(played, tmp_path, monkeypatch, chunk):
+    monkeypatch.setattr(archive_stream, "CHUNK", chunk)
+    text = "".join(archive(played))
+    tidied = json.dumps(json.loads(text), indent=2, sort_keys=True)
+    with loaded(tmp_path, tidied) as copy:
+        assert len(waiting.waiting(Visit(copy))) == 1
+        assert all_about(Visit(copy)) == all_about(played)
+        assert json.loads("".join(archive(Visit(copy)))) == json.loads(text)
+
+
+def test_no_token_goes_out_and_no_player_exports(played):
+    seat = seating.seats(played)[0]
+    link = seating.mint_link(played, seat.id)
+    assert seating.token_hash(link) not in "".join(archive(played))
+    for export in (archive, ledger_csv):
+        with pytest.raises(Forbidden):
+            export(Visit(played.campaign, seat))
+
+
+@pytest.mark.parametrize(
+    ("harm", "words"),
+    [
+        (lambda d: d.update(version=2), "newer"),
+        (lambda d: d.pop("format"), "not a campaign"),
+        (lambda d: d["entries"].pop(), "last_entry"),
+        (lambda d: d["entries"].pop(3), "Entry 4 is missing"),
+        (lambda d: d["rules"].pop(), "rules is missing"),
+        (lambda d: d["rules"][0]["layers"][0].update(text='name = "Other"'), "changed"),
+        (lambda d: d["entries"][1].update(payload={}), "Entry 2 is damaged"),
+        (lambda d: d["entries"][1].update(at="noon"), "Entry 2 is damaged"),
+        (lambda d: d["entries"][1].update(answers=9), "Entry 2 refers"),
+        (lambda d: d["entries"][1].update(undone=True), "undoing"),
+        (lambda d: d["entries"][-1]["payload"].update(target=d["last_entry"]), "refers"),
+    ],
+)
+def test_a_damaged_export_leaves_no_file(played, tmp_path, harm, words):
+    document = json.loads("".join(archive(played)))
+    harm(document)
+    with pytest.raises(Refused, match=words):
+        loaded(tmp_path, json.dumps(document))
+    assert not list(tmp_path.glob("copy*"))
+
+
+@pytest.mark.parametrize("text", ["", "[]", '{"format": "rulewright-campaign", "entries": [{"id'])
+def test_what_is_not_whole_json_is_refused(tmp_path, text):
+    with pytest.raises(Refused, match="not JSON"):
+        loaded(tmp_path, text)
+
+
+def test_the_ledger_adds_up_and_runs_no_formula(played):
+    text = "".join(ledger_csv(played))
+    rows = list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"))))
+    assert text.startswith("\ufeff")
+    assert "'=1+1" in [row["Why"] for row in rows]
+    for holder in played.holders():
+        own = (row for row in rows if (row["Character"], row["Currency"]) == (holder.name, "XP"))
+        assert sum(int(row["Amount"]) for row in own) == played.sheet(holder).balance("xp")
+
+
+def test_a_file_is_replaced_whole_and_a_campaign_never(start, tmp_path):
+    def failing():
+        yield "half"
+        raise Refused("No.")
+
+    campaign, saved = start("karil").campaign.path, tmp_path / "saved.json"
+    write_file(saved, ["old"])
+    with pytest.raises(Refused):
+        write_file(saved, failing())
+    assert saved.read_text("utf-8") == "old"
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["ours.campaign", "saved.json"]
+    disguised = tmp_path / "backup.json"
+    disguised.write_bytes(campaign.read_bytes())
+    for path in (campaign, disguised):
+        with pytest.raises(Refused, match="never overwritten"):
+            write_file(path, ["new"])
