@@ -22,6 +22,11 @@ _WRITTEN = {
 def headline(rules: Ruleset, request: requests.Request, name_of: Callable[[str], str]) -> str:
     if isinstance(request, requests.Award):
         return _award(rules, request, name_of)
+    if isinstance(request, requests.Harm):
+        names = listed(map(name_of, request.holders))
+        if not request.wounds:
+            return f"A note on {names} is erased"
+        return f"{'Wounds' if max(request.wounds.values()) > 0 else 'Healing'} for {names}"
     name = name_of(request.holder)
     if isinstance(request, requests.Copy):
         return f"{name} is copied from {name_of(request.original)}"

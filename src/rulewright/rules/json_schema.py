@@ -29,6 +29,7 @@ SHORT_PARTS: dict[tuple[str, str], Schema] = {
     ("Ladder", "values"): FORMULA,
     ("Check", "modifiers"): FORMULA,
     ("Check", "outcomes"): FORMULA,
+    ("Combat", "foes"): TEXT,
 }
 
 

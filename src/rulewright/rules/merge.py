@@ -15,6 +15,7 @@ PART_SECTIONS = (
     *("rulings", "notes", "kinds", "scores", "limits", "currencies"),
     *("tables", "values", "ladders", "groups", "checks"),
 )
+COMBAT_SECTIONS = ("weapons", "properties", "moves", "conditions", "stats", "foes")
 
 
 def merge(layers: Sequence[Layer]) -> tuple[Document, list[Problem]]:
@@ -87,6 +88,8 @@ def _mark_as_house_rules(document: Document) -> None:
     sections = [document.get(section) for section in PART_SECTIONS]
     sections += tables_in(document.get("tracks"))
     sections += tables_in(document.get("traits"))
+    if isinstance(combat := document.get("combat"), dict):
+        sections += map(combat.get, COMBAT_SECTIONS)
     for ladder in tables_in(document.get("ladders")):
         sections.append(ladder.get("steps"))
     for section in sections:

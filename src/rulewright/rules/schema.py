@@ -4,6 +4,7 @@ from typing import Any, Literal
 
 from pydantic import Field
 
+from rulewright.rules.combat import Combat
 from rulewright.rules.effects import Gate, Grant, Modifier
 from rulewright.rules.examples import Example
 from rulewright.rules.parts import Expression, Label, Names, OpenPart, Part, Parts, Placed, Record
@@ -246,6 +247,7 @@ class Rulebook(Record):
     groups: Parts[Group] = {}
     traits: dict[str, Parts[Trait]] = Field(default={}, description="By group.")
     checks: Parts[Check] = {}
+    combat: Combat | None = Field(default=None, description="Without it, a game has no fights.")
     examples: Parts[Example] = Field(
         default={}, description="Run by `rules check`. Never inherited."
     )

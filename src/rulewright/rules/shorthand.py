@@ -28,6 +28,10 @@ def write_out(document: Document) -> None:
     for check in tables_in(document.get("checks")):
         _wrap(check.get("modifiers"), "formula")
         _wrap(check.get("outcomes"), "when")
+    combat = document.get("combat")
+    if isinstance(combat, dict) and isinstance(foes := combat.get("foes"), dict):
+        _share_origin(foes, "line")
+        _wrap(foes, "line")
 
 
 def tables_in(section: object) -> Iterator[Document]:
@@ -44,10 +48,10 @@ def _wrap(section: object, key: str) -> None:
             section[name] = {key: value}
 
 
-def _share_origin(listing: Document) -> None:
+def _share_origin(listing: Document, key: str = "text") -> None:
     if isinstance(listing.get("origin"), str):
         origin = listing.pop("origin")
-        _wrap(listing, "text")
+        _wrap(listing, key)
         for part in tables_in(listing):
             part.setdefault("origin", origin)
 

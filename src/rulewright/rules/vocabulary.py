@@ -1,6 +1,6 @@
 """The names that formulas can use, besides the ids of a ruleset's own parts."""
 
-BUILT_IN = ("finished", "rulings", "tracks", "traits")
+BUILT_IN = ("finished", "damage_taken", "rulings", "tracks", "traits")
 
 # Names that only some formulas have. A check's formulas gain more as the check goes on.
 ON_TRACK = ("track", "step")

@@ -80,6 +80,8 @@ class _Clerk:
                 self.change_score(request)
             case requests.Adjust() | requests.Lift():
                 self.adjust(request)
+            case requests.Harm():
+                self.harm(request)
             case requests.Write():
                 self.change.write(request.particular, request.text)
 
@@ -183,6 +185,16 @@ class _Clerk:
             if new.fixed and old.fixed and (old.to, old.track) == (new.to, new.track):
                 change.clear(Account.ADJUSTMENT, old.id)
         change.post(Account.ADJUSTMENT, new.id, detail=new.model_dump_json())
+
+    def harm(self, request: requests.Harm) -> None:
+        change = self.change
+        wounds = max(request.wounds.get(self.holder, 0), -change.sheet.damage_taken)
+        change.post(Account.WOUNDS, "", wounds)
+        for text in request.erased.get(self.holder, ()):
+            change.clear(Account.MARK, text)
+        for text in request.marks.get(self.holder, ()):
+            if not change.holdings.total(Account.MARK, text):
+                change.post(Account.MARK, text)
 
     def must_suit(self, name: str, kind: str) -> None:
         sheet = self.change.sheet

@@ -18,6 +18,8 @@ class Account(StrEnum):
     BONUS = "bonus"  # value, the track that has it or nothing, source
     CHOICE = "choice"  # its id, a Choice as JSON
     ADJUSTMENT = "adjustment"  # its id, an Adjustment as JSON
+    WOUNDS = "wounds"  # nothing
+    MARK = "mark"  # a note that a fight has left
 
 
 class Particular(StrEnum):

@@ -153,6 +153,19 @@ class Write(OneHolder):
     text: str
 
 
+class Harm(Record):
+    """Wounds taken or, below zero, healed, and the notes that a fight leaves. Both by holder."""
+
+    kind: Literal["harm"] = "harm"
+    wounds: dict[str, int] = {}
+    marks: dict[str, tuple[str, ...]] = {}
+    erased: dict[str, tuple[str, ...]] = {}
+
+    @property
+    def holders(self) -> tuple[str, ...]:
+        return tuple({**self.wounds, **self.marks, **self.erased})
+
+
 Request = (
     Create
     | Copy
@@ -167,4 +180,5 @@ Request = (
     | Adjust
     | Lift
     | Write
+    | Harm
 )

@@ -140,6 +140,10 @@ def _effect(rules: Ruleset, posting: Posting) -> str:
             return f"{target_name(rules, item, detail)} {signed(amount)}"
         case Account.TRAIT:
             return f"{'' if amount > 0 else 'loses '}{rules.traits.name_of(item)}"
+        case Account.WOUNDS:
+            return f"takes {amount:,} damage" if amount > 0 else f"heals {-amount:,}"
+        case Account.MARK:
+            return item if amount > 0 else f"no longer noted: {item}"
         case Account.CHOICE if amount > 0:
             return f"a choice: {Choice.model_validate_json(detail).label}"
         case Account.ADJUSTMENT:

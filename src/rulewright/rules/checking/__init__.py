@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from rulewright.rules.checking.circles import check_circles
+from rulewright.rules.checking.combat import check_combat
 from rulewright.rules.checking.effects import check_effects
 from rulewright.rules.checking.fields import check_fields
 from rulewright.rules.checking.files import merged_with_care
@@ -32,6 +33,7 @@ def checked(layers: tuple[Layer, ...]) -> Ruleset:
         check_formulas(formulas)
         check_effects(formulas)
         check_circles(survey, formulas.reads)
+        check_combat(formulas)
         if not findings.problems:
             return rules
     raise BadRules(locate(layers, findings.problems))

@@ -135,6 +135,7 @@ class FormulaChecker:
 
         return {
             "finished": PLAIN,
+            "damage_taken": PLAIN,
             "rulings": shapes.Shelf(self, rules.rulings, lambda _: PLAIN),
             "tracks": shapes.Shelf(self, rules.tracks, track),
             "traits": shapes.Shelf(self, rules.traits, trait),

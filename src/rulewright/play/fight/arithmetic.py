@@ -1,0 +1,77 @@
+"""All the arithmetic of a fight, as plain functions over whole numbers.
+
+The tracker, the exact odds and any compiled loop share them, so nothing here may import, or use
+more than numbers. An attack's `reach` and a target's `guard` are on one scale, where high is good,
+whichever way the game counts.
+"""
+
+NO_ROLL = -(10**9)
+"""Stands for the roll that always hits, or always misses, in a game that has none."""
+
+
+def reach(roll: int, bonus: int, baseline: int) -> int:
+    return roll + bonus - baseline
+
+
+def guard(plain: int, single_weapon: int, weapons_in_hand: int, conditions: int) -> int:
+    return plain + conditions + (single_weapon if weapons_in_hand == 1 else 0)
+
+
+def attack_bonus(own: int, weapon: int, edge: int, hand: int, move: int, conditions: int) -> int:
+    return own + weapon + edge + hand + move + conditions
+
+
+def parry_bonus(own: int, weapon: int, crossed: int, conditions: int) -> int:
+    return own + weapon + crossed + conditions
+
+
+def hits(roll: int, reached: int, guarded: int, always_hits: int, always_misses: int) -> bool:
+    if roll == always_hits:
+        return True
+    return roll != always_misses and reached >= guarded
+
+
+def parries(
+    roll: int,
+    reached: int,
+    attack_roll: int,
+    attack_reached: int,
+    always_hits: int,
+    best_roll_parries: bool,
+) -> bool:
+    if attack_roll == always_hits:
+        return roll == always_hits
+    return reached >= attack_reached or (best_roll_parries and roll == always_hits)
+
+
+def damage(rolled: int, bonus: int, times: int, least: int) -> int:
+    return max(least, rolled + bonus) * times
+
+
+def initiative(roll: int, own: int, speed: int, move: int, draw: int, conditions: int) -> int:
+    return roll + own + speed + move + draw + conditions
+
+
+def turn_order(count: int, speed: int, low_first: bool, ties_by_speed: bool) -> int:
+    """The lowest acts first, and equals act at once."""
+    place = count if low_first else -count
+    return place * 1_000_000 + (speed if ties_by_speed else 0)
+
+
+def grip(strength: int, one_handed: int, weapons_in_hand: int) -> int:
+    return strength + (one_handed if weapons_in_hand > 0 else 0)
+
+
+def overpowers(holder: int, defender: int) -> bool:
+    return holder > defender
+
+
+def shaken(standing: int, size: int, first_loss: bool, percent_left: int) -> int:
+    """How far a side has fallen: 0, 1 after a first loss, or 2. Each rise calls for morale."""
+    if standing < size and standing * 100 <= size * percent_left:
+        return 2
+    return 1 if first_loss and standing < size else 0
+
+
+def keeps_nerve(roll: int, morale: int) -> bool:
+    return roll <= morale

@@ -1,0 +1,260 @@
+"""One blow, from the roll to hit, through the parry, to each of its effects."""
+
+from dataclasses import replace
+from functools import lru_cache
+
+from rulewright import dice
+from rulewright.dice.tree import OPERATIONS, operands, pools
+from rulewright.formula import parse_roll
+from rulewright.play.fight import arithmetic
+from rulewright.play.fight.moves import Parry, Rolled
+from rulewright.play.fight.records import effect_key
+from rulewright.play.fight.scene import Scene, summed
+from rulewright.play.fight.state import NOBODY, Note, Step
+from rulewright.rules.combat import Consequence
+
+ECHOED = ("morale", "note")
+notation = lru_cache(maxsize=256)(parse_roll)
+
+
+def is_automatic(scene: Scene, blow: Step) -> bool:
+    return scene.fighters[blow.who].knacks[blow.move].automatic
+
+
+def _swing(scene: Scene, blow: Step) -> str:
+    """Spends what an attack spends, and names it for the log."""
+    move, arm, stance = scene.move(blow.move), scene.arm(blow.who, blow.arm), scene.stance(blow.who)
+    stance.engaged = scene.stance(blow.target).engaged = True
+    only_threatens = all(effect.do == "threaten" for effect in move.effects)
+    if arm.reloads and move.uses != "body" and not only_threatens:
+        stance.empty.append(blow.arm)
+    if move.needs == "threat":
+        stance.threat = NOBODY
+    weapon = "" if move.uses == "body" else f" with {arm.name}"
+    return f"{scene.name(blow.who)}: {move.name} on {scene.name(blow.target)}{weapon}"
+
+
+def strike_surely(scene: Scene, blow: Step) -> None:
+    scene.say(f"{_swing(scene, blow)} needs no roll.")
+    _land(scene, blow)
+
+
+def roll_attack(scene: Scene, blow: Step, rolled: Rolled) -> None:
+    rules, bonus = scene.rules, scene.attack_bonus(blow)
+    reach = arithmetic.reach(rolled.total, bonus, scene.fighters[blow.who].baseline)
+    guard = scene.guard(blow.target)
+    is_hit = arithmetic.hits(rolled.total, reach, guard, rules.always_hits, rules.always_misses)
+    natural = rolled.total in (rules.always_hits, rules.always_misses)
+    verdict = ("a hit" if is_hit else "a miss") + (f" on a natural {rolled.total}" * natural)
+    text = f"{_swing(scene, blow)} reaches {rules.as_defence(reach)}, {verdict}."
+    scene.say(text, _working(scene, blow.who, rolled, bonus), blow.who)
+    if is_hit:
+        scene.then(replace(blow, do="parry?", roll=rolled.total, reach=reach))
+
+
+def _working(scene: Scene, who: int, rolled: Rolled, bonus: int) -> str:
+    text = f"{summed(rolled.shown, bonus)} = {rolled.total + bonus}"
+    baseline = scene.fighters[who].baseline
+    return f"{text}, where {baseline} reaches {scene.rules.as_defence(0)}" if baseline else text
+
+
+def choose_parry(scene: Scene, blow: Step, parry: Parry) -> None:
+    stance = scene.stance(blow.target)
+    if parry.way == "none":
+        _land(scene, blow)
+        return
+    stance.parried += {"free": [parry.arm], "crossed": stance.hands}.get(parry.way, [])
+    stance.saved_spent += parry.way == "saved"
+    if parry.way == "crossed":
+        scene.say(f"{scene.name(blow.target)} crosses both weapons.")
+    bonus = scene.parry_bonus(blow.target, parry)
+    scene.then(replace(blow, do="parry", guard_arm=parry.arm, bonus=bonus))
+
+
+def roll_parry(scene: Scene, blow: Step, rolled: Rolled) -> None:
+    rules, who = scene.rules, blow.target
+    reach = arithmetic.reach(rolled.total, blow.bonus, scene.fighters[who].baseline)
+    is_stopped = arithmetic.parries(
+        rolled.total, reach, blow.roll, blow.reach, rules.always_hits, rules.best_roll_parries
+    )
+    natural = f" on a natural {blow.roll}" * (blow.roll == rules.always_hits)
+    text = (
+        f"{scene.name(who)} {'parries' if is_stopped else 'fails to parry'} with "
+        f"{scene.arm(who, blow.guard_arm).name}: {rules.as_defence(reach)} against the blow's "
+        f"{rules.as_defence(blow.reach)}{natural}."
+    )
+    scene.say(text, _working(scene, who, rolled, blow.bonus), who)
+    if not is_stopped:
+        _land(scene, blow)
+
+
+def _land(scene: Scene, blow: Step) -> None:
+    scene.then(Step("effect", blow.who, blow.target, blow.arm, blow.move, blow.thing))
+
+
+def effect_of(scene: Scene, step: Step) -> Consequence:
+    return scene.move(step.move).effects[step.place]
+
+
+def _applies(scene: Scene, step: Step) -> bool:
+    exposed = scene.fighters[step.target].exposed
+    return not effect_of(scene, step).against or effect_key(step.move, step.place) in exposed
+
+
+def next_effect(scene: Scene, step: Step) -> None:
+    """Each effect queues the one after it, so that a lost contest can cut the rest off."""
+    if step.place >= len(scene.move(step.move).effects):
+        return
+    scene.then(replace(step, place=step.place + 1))
+    _offer(scene, step)
+
+
+def _offer(scene: Scene, step: Step) -> None:
+    if _applies(scene, step):
+        scene.then(replace(step, do="ask" if effect_of(scene, step).ask else "apply"))
+
+
+def apply(scene: Scene, step: Step) -> None:
+    effect, deferred = effect_of(scene, step), scene.state.deferred
+    name, victim = scene.name(step.who), scene.name(step.target)
+    weapon = scene.in_hand(step.target, step.thing)
+    match effect.do:
+        case "damage" if effect.amount is not None:
+            _wound(scene, step, effect.amount, "")
+        case "damage":
+            scene.then(replace(step, do="damage"))
+        case "break":
+            step = replace(step, thing=_object(scene, step))
+            is_known = step.thing in scene.stance(step.target).things
+            scene.then(replace(step, do="damage" if is_known else "toughness"))
+        case "contest":
+            scene.then(replace(step, do="grip"))
+        case "hold" if not step.thing:
+            scene.say(f"{name} holds {victim}.")
+            deferred.append(replace(step, do="hold"))
+        case "take" | "hold":
+            scene.say(f"{name} takes {step.thing or 'a trinket'} from {victim}.")
+            # A flick of the blade takes a trifle. Only a won contest takes a weapon.
+            if effect.do == "hold":
+                deferred.append(replace(step, do="lose", arm=weapon))
+        case "threaten" if scene.stance(step.who).holds == step.target:
+            scene.stance(step.who).threat = step.arm
+            scene.say(f"{name} has {scene.arm(step.who, step.arm).name} at {victim}'s throat.")
+        case "drop":
+            scene.say(f"{victim} drops {step.thing}.")
+            deferred.append(replace(step, do="drop", arm=weapon))
+        case "condition":
+            lasting = effect.amount or 0
+            deferred.append(replace(step, do="afflict", thing=effect.condition, roll=lasting))
+        case _:
+            _apply_to_mind(scene, step, effect)
+
+
+def _apply_to_mind(scene: Scene, step: Step, effect: Consequence) -> None:
+    is_awake = scene.stance(step.target).hit_points > 0
+    if effect.do == "knockout" and is_awake and scene.arm(step.who, step.arm).stun:
+        scene.then(replace(step, do="save"))
+    elif effect.do == "morale" and is_awake:
+        has_score = scene.fighters[step.target].morale is not None
+        scene.then(
+            Step("morale", step.target, step.who) if has_score else replace(step, do="yield")
+        )
+    elif effect.do == "note":
+        text = effect.text.replace("{attacker}", scene.name(step.who))
+        text = text.replace("{target}", scene.name(step.target))
+        scene.notes += [Note(step.who, text), Note(step.target, text)]
+        scene.say(text)
+    elif effect.do == "echo":
+        wanted = effect.move.casefold()
+        moves = scene.combat.moves.values()
+        echoed = next(m for m in moves if wanted in (m.id.casefold(), m.name.casefold()))
+        for place, each in reversed(list(enumerate(echoed.effects))):
+            if each.do in ECHOED:
+                _offer(scene, replace(step, move=echoed.id, place=place))
+
+
+def _object(scene: Scene, step: Step) -> str:
+    stance = scene.stance(step.target)
+    held = [*stance.things, *(scene.arm(step.target, arm).name for arm in stance.hands)]
+    named = (each for each in held if not step.thing or each.casefold() == step.thing.casefold())
+    return next(named, step.thing or "object")
+
+
+def damage_dice(scene: Scene, step: Step) -> str:
+    """Only the dice themselves are asked for, so that nobody wonders whether to add the rest."""
+    whole = scene.arm(step.who, step.arm).damage
+    thrown = pools(notation(whole))
+    return str(thrown[0]) if len(thrown) == 1 else whole
+
+
+def _with_total(whole: dice.Dice, total: int) -> int:
+    if isinstance(whole, dice.Pool):
+        return total
+    if isinstance(whole, dice.Constant):
+        return whole.value
+    op, parts = operands(whole)
+    result, *rest = (_with_total(part, total) for part in parts)
+    for each in rest:
+        result = OPERATIONS[op](result, each)
+    return result
+
+
+def roll_damage(scene: Scene, step: Step, rolled: Rolled) -> None:
+    arm, effect = scene.arm(step.who, step.arm), effect_of(scene, step)
+    asked, total, shown = damage_dice(scene, step), rolled.total, rolled.shown
+    if asked != arm.damage:
+        total, shown = _with_total(notation(arm.damage), total), arm.damage.replace(asked, shown, 1)
+    amount = arithmetic.damage(total, arm.damage_bonus, effect.times, scene.combat.least_damage)
+    working = summed(shown, arm.damage_bonus)
+    working = f"({working}) × {effect.times}" if effect.times > 1 else working
+    is_raised = amount != (total + arm.damage_bonus) * effect.times
+    working += f", raised to {amount}" if is_raised else f" = {amount}"
+    if effect.do == "break":
+        _batter(scene, step, amount, working)
+    else:
+        _wound(scene, step, amount, working)
+
+
+def _wound(scene: Scene, step: Step, amount: int, working: str) -> None:
+    stance = scene.stance(step.target)
+    stance.hit_points = max(0, stance.hit_points - amount)
+    scene.say(f"{scene.name(step.target)} takes {amount} damage.", working, step.who)
+
+
+def _batter(scene: Scene, step: Step, amount: int, working: str) -> None:
+    things = scene.stance(step.target).things
+    left = things.pop(step.thing, 0) - amount
+    text = f"{scene.name(step.target)}'s {step.thing} takes {amount} damage"
+    scene.say(f"{text}{'' if left > 0 else ', and breaks'}.", working, step.who)
+    if left > 0:
+        things[step.thing] = left
+    else:
+        weapon = scene.in_hand(step.target, step.thing)
+        scene.state.deferred.append(replace(step, do="lose", arm=weapon))
+
+
+def roll_grip(scene: Scene, step: Step, rolled: Rolled) -> None:
+    total = rolled.total + scene.grip(step.who)
+    working = f"{summed(rolled.shown, scene.grip(step.who))} = {total}"
+    scene.say(f"{scene.name(step.who)} grips with {total}.", working, step.who)
+    scene.then(replace(step, do="resist", reach=total))
+
+
+def roll_resist(scene: Scene, step: Step, rolled: Rolled) -> None:
+    """A struggle, which belongs to no move's effects, has no `place`."""
+    who, strength = step.target, scene.fighters[step.target].strength
+    total = rolled.total + strength
+    is_held = arithmetic.overpowers(step.reach, total)
+    text = f"{scene.name(who)} resists with {total}, and {'loses' if is_held else 'breaks free'}."
+    scene.say(text, f"{summed(rolled.shown, strength)} = {total}", who)
+    if not is_held and step.place == NOBODY:
+        scene.state.deferred.append(replace(step, do="free"))
+    elif not is_held:
+        scene.state.agenda.remove(replace(step, do="effect", place=step.place + 1, reach=0))
+
+
+def roll_stun(scene: Scene, step: Step, rolled: Rolled) -> None:
+    stun = scene.arm(step.who, step.arm).stun
+    assert stun is not None
+    lasting = max(1, rolled.total)
+    scene.state.deferred.append(replace(step, do="afflict", thing=stun.condition, roll=lasting))

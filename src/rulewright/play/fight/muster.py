@@ -1,0 +1,277 @@
+"""From sheets and stat blocks to flat records. No formula is evaluated after this."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from rulewright import dice
+from rulewright.errors import Refused
+from rulewright.formula import Fact, parse_roll, show
+from rulewright.play.checks import Attempt
+from rulewright.play.fight.arithmetic import NO_ROLL
+from rulewright.play.fight.records import Arm, Fighter, FightRules, Knack, Stun, effect_key
+from rulewright.rules import Catalog, Ruleset, Track, fold
+from rulewright.rules.combat import Hands, Meaning, Property, Weapon
+from rulewright.rules.combat_blocks import (
+    MOST_COMBATANTS,
+    UNTRAINED,
+    Block,
+    BlockReader,
+    combat_of,
+)
+from rulewright.sheet import Account, Holdings, Particular, Posting, Sheet
+from rulewright.sheet.requests import Adjustment
+
+PARTY = "Party"
+FOES = "Foes"
+OWN_WEAPON = "Natural weapon"
+Local = Mapping[str, Fact]
+
+
+@lru_cache(maxsize=16)
+def fight_rules(rules: Ruleset) -> FightRules:
+    combat, nobody = combat_of(rules), Sheet(rules, Holdings())
+    return FightRules(
+        combat=combat,
+        always_hits=NO_ROLL if combat.always_hits is None else combat.always_hits,
+        always_misses=NO_ROLL if combat.always_misses is None else combat.always_misses,
+        ties_by_speed=nobody.holds(combat.ties_by_speed),
+        best_roll_parries=bool(combat.parry and nobody.holds(combat.parry.best_roll_parries)),
+    )
+
+
+def from_block(rules: Ruleset, block: Block) -> list[Fighter]:
+    """As many as the block counts. `enlisted` tells them apart."""
+    reader = BlockReader(rules)
+    stats = reader.combat.stats.values()
+    usual = {stat.id: reader.stat(stat, stat.default) for stat in stats if stat.default is not None}
+    block = replace(block, stats=usual | dict(block.stats))
+    sheet = Sheet(rules, Holdings(_postings(reader, block)))
+    return [_Muster(sheet, block, npc=True, holder="").fighter()] * block.count
+
+
+def from_sheet(sheet: Sheet, holder: str, block: Block | None = None, npc: bool = False) -> Fighter:
+    """The block may give a name, a side, a tactic and weapons. The rest comes from the sheet."""
+    block, rules = block or Block(), sheet.rules
+    if sheet.kind != rules.default_kind.id:
+        raise Refused(
+            f"{sheet.name} is a {rules.kinds.name_of(sheet.kind).lower()}, and cannot fight."
+        )
+    stats = combat_of(rules).stats
+    free = ("weapon", "offhand", "spare", "morale", "attacks")
+    fixed = [key for key in block.stats if key not in stats or stats[key].means not in free]
+    if fixed or block.count > 1:
+        keys = " or ".join(fixed or ["count"])
+        raise Refused(f"{sheet.name} has a sheet, so cannot be given {keys} here.")
+    return _Muster(sheet, block, npc, holder).fighter()
+
+
+def refreshed(fighter: Fighter, sheet: Sheet) -> Fighter:
+    """After its sheet has changed in mid-fight. Its arms keep their places."""
+    muster = _Muster(sheet, Block(), fighter.npc, fighter.holder)
+    weapons, had = muster.reader.weapons, [arm.id for arm in fighter.arms]
+    arms = [replace(muster.arm(weapons[arm.id]), natural=arm.natural) for arm in fighter.arms]
+    arms += [muster.arm(weapons[key]) for key in muster.known() if key not in had]
+    kept = ("name", "side", "hands", "bare", "wounds", "tactic", "attacks", "morale")
+    return replace(muster.fighter(), arms=tuple(arms), **{k: getattr(fighter, k) for k in kept})
+
+
+def enlisted(newcomers: Sequence[Fighter], present: Sequence[Fighter] = ()) -> list[Fighter]:
+    """Numbers those who share a name, and spells each side one way."""
+    if len(newcomers) + len(present) > MOST_COMBATANTS:
+        raise Refused(f"A fight has a limit of {MOST_COMBATANTS} combatants.")
+    taken = {fold(each.name) for each in present}
+    names = [fold(each.name) for each in newcomers]
+    holders = [each.holder for each in present]
+    sides = {fold(each.side): each.side for each in reversed([*present, *newcomers])}
+    named = []
+    for fighter in newcomers:
+        if fighter.holder and fighter.holder in holders:
+            raise Refused(f"{fighter.name} is in the fight already.")
+        holders.append(fighter.holder)
+        name, number = fighter.name, 0
+        is_shared = names.count(fold(name)) > 1 or fold(f"{name} 1") in taken
+        while fold(name) in taken or (number == 0 and is_shared):
+            number += 1
+            name = f"{fighter.name} {number}"
+        taken.add(fold(name))
+        named.append(replace(fighter, name=name, side=sides[fold(fighter.side)]))
+    return named
+
+
+def _postings(reader: BlockReader, block: Block) -> Iterable[Posting]:
+    rules = reader.rules
+    yield Posting(Account.PARTICULAR, Particular.NAME, detail=block.name)
+    yield Posting(Account.PARTICULAR, Particular.KIND, detail=rules.default_kind.id)
+    for key, (text, *_) in block.stats.items():
+        stat = reader.combat.stats.get(key)
+        if stat is None:
+            yield Posting(Account.SCORE, key, detail=text)
+        elif stat.sets:
+            to = rules.values.id_of(stat.sets)
+            override = Adjustment(id=key, label=stat.name, to=to, amount=int(text), fixed=True)
+            yield Posting(Account.ADJUSTMENT, key, detail=override.model_dump_json())
+    for key in reader.given(block, "tracks"):
+        yield Posting(Account.STEP, key, detail=next(iter(rules.steps_of(rules.tracks[key]))))
+    step = next(iter(reader.given(block, "step")), UNTRAINED)
+    places: tuple[Meaning, ...] = ("weapon", "offhand", "spare")
+    for key in (key for place in places for key in reader.given(block, place)):
+        track = rules.tracks.match(reader.weapons[key].track)
+        if track and step != UNTRAINED:
+            yield Posting(Account.STEP, track.id, detail=rules.steps_of(track).need(step).id)
+
+
+class _Muster:
+    def __init__(self, sheet: Sheet, block: Block, npc: bool, holder: str) -> None:
+        self.sheet = sheet
+        self.block = block
+        self.npc = npc
+        self.holder = holder
+        self.reader = BlockReader(sheet.rules)
+        self.combat = self.reader.combat
+        self.properties = Catalog("property", self.combat.properties.values())
+
+    def number(self, formula: str | None, local: Local | None = None) -> int:
+        return (self.sheet.whole(formula, local or {}) or 0) if formula else 0
+
+    def stated(self, meaning: Meaning) -> int | None:
+        return next(map(int, self.reader.given(self.block, meaning)), None)
+
+    def fighter(self) -> Fighter:
+        combat, number = self.combat, self.number
+        hands = combat.hands or Hands()
+        primary, level = number(hands.primary), self.stated("level")
+        about = {"level": Fact(number(combat.level) if level is None else level)}
+        about["npc"] = Fact(self.npc)
+        arms, in_hand, bare = self.kit(pairs_well=bool(combat.hands) and primary >= 0)
+        knacks = {
+            key: Knack(
+                number(move.to_hit), number(move.initiative), self.sheet.holds(move.automatic)
+            )
+            for key, move in combat.moves.items()
+        }
+        return Fighter(
+            name=self.block.name or self.sheet.name,
+            side=self.block.side or (FOES if self.npc else PARTY),
+            hit_points=max(1, number(combat.hit_points)),
+            guard=number(combat.defence) * (-1 if combat.better == "low" else 1),
+            arms=tuple(arms),
+            bare=bare,
+            hands=in_hand,
+            knacks=knacks,
+            wounds=self.sheet.damage_taken,
+            holder=self.holder,
+            npc=self.npc,
+            tactic=self.block.tactic,
+            baseline=number(combat.baseline),
+            to_hit=number(combat.to_hit),
+            initiative=number(combat.initiative),
+            attacks=self.stated("attacks") or 1,
+            primary=primary,
+            off=number(hands.off, {"primary": Fact(primary)}),
+            draw=number(hands.draw),
+            single=number(hands.single),
+            strength=number(combat.grapple.bonus) if combat.grapple else 0,
+            morale=self.stated("morale"),
+            worth=number(combat.award.amount, about) if combat.award else 0,
+            exposed=tuple(self.exposed(about)),
+        )
+
+    def exposed(self, about: Local) -> Iterable[str]:
+        for each in self.properties.values():
+            if self.sheet.holds(each.against, about):
+                yield each.id
+        for move in self.combat.moves.values():
+            for place, effect in enumerate(move.effects):
+                if effect.against and self.sheet.holds(effect.against, about):
+                    yield effect_key(move.id, place)
+
+    def kit(self, pairs_well: bool) -> tuple[list[Arm], tuple[int, ...], int]:
+        """The arms, those in hand, and the one for empty hands. A sheet brings all it knows."""
+        given, weapons = self.reader.given, self.reader.weapons
+        main, off, spare = (given(self.block, each) for each in ("weapon", "offhand", "spare"))
+        if off and not self.combat.hands:
+            raise Refused(f"{self.sheet.rules.name} has no fighting with two weapons.")
+        named = [*main, *off, *spare]
+        unarmed = weapons.need(self.combat.unarmed).id
+        known = [key for key in self.known() if key not in named] if self.holder else []
+        if damage := given(self.block, "damage"):
+            arms = [self.own_weapon(damage[0]), *(self.arm(weapons[key]) for key in named)]
+            return arms, (), 0
+        keys = [*named, *known]
+        keys += [] if unarmed in keys else [unarmed]
+        arms = [self.arm(weapons[key]) for key in keys]
+        arms[keys.index(unarmed)] = replace(arms[keys.index(unarmed)], natural=True)
+        chosen = list(range(len(main) + len(off))) or [len(named)]
+        if pairs_well and self.holder and not (main or off or arms[chosen[0]].missile):
+            fit = (i for i, arm in enumerate(arms) if not (arm.missile or arm.natural))
+            chosen += [index for index in fit if index not in chosen][:1]
+        chosen = [index for index in chosen if index < len(arms)]
+        bare = next((index for index in chosen if arms[index].natural), keys.index(unarmed))
+        return arms, tuple(index for index in chosen if not arms[index].natural), bare
+
+    def known(self) -> list[str]:
+        """The weapons that the sheet has any training for, the best first."""
+        sheet, merits = self.sheet, {}
+        for weapon in self.reader.weapons.values():
+            track = sheet.rules.tracks.match(weapon.track)
+            if track and any(map(sheet.step, (*sheet.rules.parents_of(track), track))):
+                arm = self.arm(weapon)
+                mean = dice.odds(parse_roll(arm.damage)).mean
+                merits[weapon.id] = (arm.to_hit, sheet.rank(track), not arm.natural, mean)
+        return sorted(merits, key=merits.__getitem__, reverse=True)
+
+    def own_weapon(self, damage: str) -> Arm:
+        return Arm(
+            id="",
+            name=OWN_WEAPON,
+            damage=damage,
+            damage_bonus=self.number(self.combat.melee_damage),
+            to_hit=self.stated("to_hit") or 0,
+            speed=self.stated("speed") or 0,
+            natural=True,
+        )
+
+    def arm(self, weapon: Weapon) -> Arm:
+        sheet = self.sheet
+        track = sheet.rules.tracks.match(weapon.track)
+        local = self.about(track) if track else {}
+
+        def formula(key: str) -> str | None:
+            own: str | None = getattr(weapon, key)
+            return own or (getattr(self.combat.handling, key) if track else None)
+
+        tagged = filter(None, map(self.properties.match, weapon.tags))
+        has = [each for each in tagged if sheet.holds(each.when, local)]
+        missile, to_hit = any(each.missile for each in has), self.stated("to_hit")
+        damage = sheet.evaluate(formula("damage") or "0", local)
+        if not isinstance(damage, int | dice.Dice):
+            raise Refused(f"The damage of {weapon.name} is {show(damage)}, which cannot be rolled.")
+        edges = {each.id: self.number(each.to_hit, local) for each in has}
+        speed = self.stated("speed")
+        return Arm(
+            id=weapon.id,
+            name=weapon.name,
+            damage=str(damage),
+            damage_bonus=0 if missile else self.number(self.combat.melee_damage),
+            to_hit=self.number(formula("to_hit"), local) if to_hit is None else to_hit,
+            speed=self.number(formula("speed"), local) if speed is None else speed,
+            parry=self.number(formula("parry"), local),
+            free_parries=self.number(formula("free_parries"), local),
+            missile=missile,
+            reloads=any(each.reloads for each in has),
+            natural=any(each.natural for each in has),
+            edges={key: edge for key, edge in edges.items() if edge},
+            stun=next(filter(None, (self.stun(each, local) for each in has)), None),
+        )
+
+    def about(self, track: Track) -> Local:
+        is_rolled = self.sheet.rules.check_of(track) is not None
+        modifier = Attempt(self.sheet, track).modifier if is_rolled else 0
+        return self.sheet.about(track) | {"modifier": Fact(modifier)}
+
+    def stun(self, held: Property, local: Local) -> Stun | None:
+        save = self.sheet.whole(held.knockout.save, local) if held.knockout else None
+        if held.knockout is None or save is None:
+            return None
+        return Stun(save, held.knockout.condition, held.knockout.rounds)

@@ -1,0 +1,63 @@
+"""Lets a fight play itself, up to the next thing that a person must decide or roll."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+
+from rulewright import dice
+from rulewright.dice.tree import pools
+from rulewright.play.fight import moves
+from rulewright.play.fight.blows import notation
+from rulewright.play.fight.moves import Prompt, Rolled
+from rulewright.play.fight.tracker import Fight
+
+Thrower = Callable[[Prompt], Rolled]
+
+
+def thrown(prompt: Prompt, rng: Random) -> Rolled:
+    roll = dice.roll(notation(prompt.dice), rng)
+    return Rolled(roll.total, roll.text)
+
+
+def seeded(seed: str) -> Thrower:
+    """The same roll of the same fight always comes out the same, so undo cannot re-roll it."""
+    return lambda prompt: thrown(prompt, Random(f"{seed}\t{prompt.key}"))
+
+
+def typed(prompt: Prompt, faces: Sequence[int]) -> Rolled:
+    """Real dice: their total, or each face."""
+    wanted = notation(prompt.dice)
+    if len(faces) == 1 and pools(wanted):
+        return Rolled(faces[0])
+    roll = dice.from_faces(wanted, faces)
+    return Rolled(roll.total, roll.text)
+
+
+def play_on(fight: Fight, throw: Thrower) -> None:
+    """It stops at the next round's declarations, so one call never plays more than a round."""
+    while move := _unasked(fight, throw):
+        fight.push(move)
+
+
+def play_out(fight: Fight, throw: Thrower) -> str | None:
+    """Plays to the end with every default, and gives the winning side."""
+    while fight.prompt.kind != "over":
+        fight.push(fight.default() or throw(fight.prompt))
+    return fight.winner
+
+
+def _unasked(fight: Fight, throw: Thrower) -> moves.Answer | None:
+    prompt = fight.prompt
+    if prompt.kind not in ("roll", "turn", "parry"):
+        return None
+    stance = fight.stance(prompt.who)
+    if prompt.kind == "roll":
+        waits = stance.real_dice and pools(notation(prompt.dice))
+        return None if waits else throw(prompt)
+    default = fight.default()
+    # These leave nothing to decide, and the GM is asked about another action anyway.
+    is_settled = (
+        isinstance(default, moves.Act)
+        and default.deed == stance.deed
+        and default.deed.kind in ("guard", "reload", "pick_up", "other")
+    )
+    return default if is_settled or stance.control != "asked" else None

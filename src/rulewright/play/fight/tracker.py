@@ -1,0 +1,218 @@
+"""The fight as a state machine. It needs a roll, needs a choice, or is over: it never rolls."""
+
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import replace
+from typing import NamedTuple
+
+from rulewright import dice
+from rulewright.errors import Refused
+from rulewright.play.fight import blows, deeds, edits, moves, rounds, steps, tactics
+from rulewright.play.fight.moves import Move, Prompt
+from rulewright.play.fight.muster import enlisted
+from rulewright.play.fight.records import Fighter, FightRules
+from rulewright.play.fight.scene import Scene, first_stance
+from rulewright.play.fight.state import NOBODY, Deed, State, Step
+
+NOT_NOW = "The fight is not waiting for that."
+
+
+class _Moment(NamedTuple):
+    state: State
+    fighters: int
+    lines: int
+    notes: int
+
+
+class Fight(Scene):
+    """Without a state, it starts. With `undoable`, every push can be popped."""
+
+    def __init__(
+        self,
+        rules: FightRules,
+        fighters: Sequence[Fighter],
+        state: State | None = None,
+        undoable: bool = False,
+    ) -> None:
+        if state is None:
+            fighters = enlisted(fighters)
+        super().__init__(rules, fighters, state or State([first_stance(f) for f in fighters]))
+        if state is None and self.is_over:
+            raise Refused("A fight needs someone standing on each of two sides.")
+        self._history: list[_Moment] | None = [] if undoable else None
+        self.prompt = self.advance()
+
+    def advance(self) -> Prompt:
+        """Carries out all that needs no answer."""
+        agenda = self.state.agenda
+        while agenda and not self.is_over:
+            step = agenda[0]
+            if steps.is_moot(self, step):
+                del agenda[0]
+            elif prompt := steps.prompt_for(self, step):
+                return prompt
+            else:
+                steps.UNASKED[step.do](self, agenda.pop(0))
+        if not self.is_over:
+            return Prompt("declare", f"Declare round {self.state.round}.")
+        if self.state.ended and self.winner is None:
+            return Prompt("over", "The GM has ended the fight.")
+        return Prompt("over", f"Victory: {self.winner}." if self.winner else "The fight is a draw.")
+
+    def undeclared(self) -> list[int]:
+        return [who for who in self.everyone if self.can_act(who) and not self.stance(who).deed]
+
+    def without_initiative(self) -> list[int]:
+        """Those whose initiative is being rolled. `call_on` takes them in any order."""
+        due = (step.who for step in self.state.agenda if step.do == "initiative")
+        return [who for who in due if self.prompt.purpose == "initiative" and self.can_act(who)]
+
+    def call_on(self, who: int) -> None:
+        if who not in self.without_initiative():
+            raise Refused("That initiative is not being waited for.")
+        self.state.agenda.remove(Step("initiative", who))
+        self.then(Step("initiative", who))
+        self.prompt = self.advance()
+
+    def legal_moves(self) -> list[Move]:
+        """The answers to a choice, against every target. Rolls and edits are not listed."""
+        who, found = self.prompt.who, list[Move]()
+        match self.prompt.kind:
+            case "declare":
+                found.append(moves.Begin())
+                for each in self.undeclared():
+                    found += [moves.Declare(each, deed) for deed in self._deeds(each)]
+            case "turn":
+                possible = [tactics.default_turn(self, who), *self._deeds(who)]
+                fitting = (deed for deed in possible if not deeds.why_not_now(self, who, deed))
+                found += map(moves.Act, dict.fromkeys(fitting))
+            case "parry":
+                found += [*self.parries(self.state.agenda[0]), moves.Parry()]
+            case "ruling":
+                found += [moves.Rule(True), moves.Rule(False)]
+            case "number" | "resolve":
+                found += filter(None, [self.default()])
+        return [*found, *(aside for each in self.everyone for aside in self.asides(each))]
+
+    def asides(self, who: int) -> list[moves.Aside]:
+        """What someone may do now, whoever is up."""
+        stance, found = self.stance(who), list[moves.Aside]()
+        if self.is_over or not self.can_act(who):
+            return found
+        if stance.holds != NOBODY:
+            sudden = (move.id for move in self.combat.moves.values() if move.any_time)
+            is_striking = any(s.do == "settle_one" and s.who == who for s in self.state.agenda)
+            ready = [key for key in sudden if not deeds.why_not(self, who, Deed(move=key))]
+            found += [moves.Interrupt(who, key) for key in ready if not is_striking]
+            found.append(moves.Release(who))
+        is_in_time = bool(self.state.agenda) and not (stance.acted or stance.engaged)
+        can_parry = self.combat.parry and stance.hands
+        spare = deeds.attacks_in(self, who, stance.deed) - stance.saved if stance.deed else 0
+        if is_in_time and can_parry and spare > 0:
+            found.append(moves.SaveAttack(who))
+        return found
+
+    def default(self) -> moves.Answer | None:
+        """The obvious answer. There is none to a roll."""
+        match self.prompt.kind:
+            case "declare":
+                return moves.Begin()
+            case "turn":
+                return moves.Act(tactics.default_turn(self, self.prompt.who))
+            case "parry":
+                return tactics.default_parry(self, self.state.agenda[0])
+            case "ruling" | "resolve":
+                return moves.Rule(self.state.agenda[0].do in ("save", "resolve"))
+            case "number":
+                return moves.Number(blows.effect_of(self, self.state.agenda[0]).amount or 1)
+        return None
+
+    def push(self, move: Move) -> None:
+        """A move that is refused changes nothing."""
+        moment = None
+        if self._history is not None:
+            sizes = len(self.fighters), len(self.log), len(self.notes)
+            moment = _Moment(deepcopy(self.state), *sizes)
+        was_over = self.is_over
+        if isinstance(move, moves.Answer):
+            self._answer(move)
+        elif isinstance(move, moves.Aside):
+            self._aside(move)
+        else:
+            edits.edit(self, move)
+        self.prompt = self.advance()
+        if self.prompt.kind == "over" and not was_over:
+            rounds.settle(self, Step("settle"))
+            self.prompt = self.advance()
+            self.say(self.prompt.text)
+        if moment and self._history is not None:
+            self._history.append(moment)
+
+    def pop(self) -> None:
+        if not self._history:
+            raise Refused("There is nothing to undo.")
+        self.state, fighters, lines, notes = self._history.pop()
+        del self.fighters[fighters:], self.log[lines:], self.notes[notes:]
+        self.prompt = self.advance()
+
+    def _deeds(self, who: int) -> list[Deed]:
+        found = (deed for foe in self.foes(who) for deed in deeds.options(self, who, foe))
+        return list(dict.fromkeys(found))
+
+    def _answer(self, move: moves.Answer) -> None:
+        prompt, agenda = self.prompt, self.state.agenda
+        match prompt.kind, move:
+            case "declare", moves.Declare(who, deed):
+                self._declare(who, _tidied(deed))
+            case "declare", moves.Begin():
+                rounds.begin(self)
+            case "roll", moves.Rolled(total, shown):
+                if not shown and not dice.possible(blows.notation(prompt.dice), total):
+                    raise Refused(f"{prompt.dice} cannot show {total}.")
+                kind = f"{prompt.who} {prompt.purpose}"
+                self.state.thrown[kind] = self.state.thrown.get(kind, 0) + 1
+                rolled = moves.Rolled(total, shown or f"{prompt.dice} [{total}]")
+                steps.ROLLED[prompt.purpose](self, agenda.pop(0), rolled)
+            case "turn", moves.Act(deed):
+                deed = _tidied(deed)
+                if reason := deeds.why_not_now(self, prompt.who, deed):
+                    raise Refused(reason)
+                rounds.take_turn(self, agenda.pop(0).who, deed)
+            case "parry", moves.Parry():
+                if move.way != "none" and move not in self.parries(agenda[0]):
+                    raise Refused(f"{self.name(prompt.who)} has no such parry left.")
+                blows.choose_parry(self, agenda.pop(0), move)
+            case "ruling" | "resolve", moves.Rule(yes):
+                steps.rule(self, agenda.pop(0), yes)
+            case "number", moves.Number(amount):
+                self.stance(prompt.who).things[agenda[0].thing] = edits.modest(amount, 1)
+                agenda[0] = replace(agenda[0], do="damage")
+            case _:
+                raise Refused(NOT_NOW)
+
+    def _declare(self, who: int, deed: Deed) -> None:
+        edits.must_exist(self, [who])
+        if not self.can_act(who):
+            raise Refused(f"{self.name(who)} cannot act this round.")
+        if reason := deeds.why_not(self, who, deed):
+            raise Refused(reason)
+        self.stance(who).deed = self.stance(who).habit = deed
+
+    def _aside(self, move: moves.Aside) -> None:
+        who = edits.must_exist(self, [move.who])[0]
+        if move not in self.asides(who):
+            raise Refused(f"{self.name(who)} cannot do that now.")
+        stance = self.stance(who)
+        if isinstance(move, moves.Interrupt):
+            blow = deeds.blows(self, who, Deed(move=move.move))[0]
+            self.then(blow, Step("settle_one", who, blow.target))
+        elif isinstance(move, moves.SaveAttack):
+            stance.saved += 1
+            self.say(f"{self.name(who)} saves an attack to parry with.")
+        else:
+            self.say(f"{self.name(who)} lets {self.name(stance.holds)} go.")
+            self.let_go(who)
+
+
+def _tidied(deed: Deed) -> Deed:
+    return replace(deed, thing=edits.label(deed.thing) if deed.thing.strip() else "")

@@ -1,0 +1,133 @@
+"""The [combat] section: its formulas, its dice, what it refers to, and its foes."""
+
+from rulewright.formula import PLAIN, parse_roll
+from rulewright.rules import combat as section
+from rulewright.rules.catalog import Catalog
+from rulewright.rules.checking.formulas import FormulaChecker, Local
+from rulewright.rules.combat import Combat
+from rulewright.rules.combat_blocks import OWN_KEYS, BlockReader, moves_of, weapons_of
+from rulewright.rules.parts import P
+from rulewright.rules.problems import KeyPath
+
+ON_SHEET = ("defence", "baseline", "hit_points", "to_hit", "melee_damage", "level", "initiative")
+FIGURES = ("damage", "to_hit", "speed", "parry", "free_parries")
+ON_COMBATANT: Local = dict.fromkeys(section.ON_COMBATANT, PLAIN)
+
+
+def check_combat(checker: FormulaChecker) -> None:
+    if combat := checker.rules.book.combat:
+        inspector = _Inspector(checker, combat)
+        inspector.general()
+        inspector.weapons()
+        inspector.moves()
+        inspector.blocks()
+
+
+class _Inspector:
+    def __init__(self, checker: FormulaChecker, combat: Combat) -> None:
+        self.checker = checker
+        self.combat = combat
+        self.rules = checker.rules
+        self.findings = checker.findings
+        self.conditions = Catalog("condition", combat.conditions.values())
+
+    def formulas(self, path: KeyPath, part: object, keys: tuple[str, ...], local: Local) -> None:
+        if part is not None:
+            self.checker.check_keys(("combat", *path), part, keys, local)
+
+    def dice(self, path: KeyPath, text: str) -> None:
+        with self.findings.reporting(("combat", *path), f"In {path[-1]}: "):
+            parse_roll(text)
+
+    def refers(self, path: KeyPath, name: str, catalog: Catalog[P]) -> None:
+        if catalog.match(name) is None:
+            self.findings.unknown(("combat", *path), name, catalog.unknown(name))
+
+    def general(self) -> None:
+        combat = self.combat
+        self.formulas((), combat, (*ON_SHEET, "ties_by_speed"), {})
+        self.formulas((), combat, ("rest",), dict.fromkeys(section.IN_REST, PLAIN))
+        self.formulas(("hands",), combat.hands, ("primary", "draw", "single"), {})
+        self.formulas(("hands",), combat.hands, ("off",), dict.fromkeys(section.IN_OFF_HAND, PLAIN))
+        self.formulas(("parry",), combat.parry, ("best_roll_parries",), {})
+        self.formulas(("grapple",), combat.grapple, ("bonus",), {})
+        self.formulas(("award",), combat.award, ("amount",), ON_COMBATANT)
+        self.dice(("roll",), combat.roll)
+        self.dice(("initiative_roll",), combat.initiative_roll)
+        for key, part in (("grapple", combat.grapple), ("morale", combat.morale)):
+            if part:
+                self.dice((key, "roll"), part.roll)
+        if combat.award:
+            self.refers(("award", "currency"), combat.award.currency, self.rules.currencies)
+        if combat.surprise:
+            self.refers(("surprise",), combat.surprise, self.conditions)
+
+    def weapons(self) -> None:
+        combat, rules = self.combat, self.rules
+        if combat.ladder:
+            self.refers(("ladder",), combat.ladder, rules.ladders)
+        weapons = weapons_of(rules)
+        self.refers(("unarmed",), combat.unarmed, weapons)
+        tracks = filter(None, (rules.tracks.match(weapon.track) for weapon in weapons.values()))
+        ladders = rules.ladders.in_order({track.ladder for track in tracks})
+        local = self.checker.on_track(ladders) | dict.fromkeys(section.ON_WEAPON, PLAIN)
+        self.formulas(("handling",), combat.handling, FIGURES, local)
+        properties = Catalog("property", combat.properties.values())
+        for weapon in combat.weapons.values():
+            path: KeyPath = ("weapons", weapon.id)
+            self.formulas(path, weapon, FIGURES, local if weapon.track else {})
+            if weapon.track:
+                self.refers((*path, "track"), weapon.track, rules.tracks)
+            for tag in weapon.tags:
+                self.refers((*path, "tags"), tag, properties)
+            if not (weapon.damage or (weapon.track and combat.handling.damage)):
+                self.findings.lacks(("combat", *path, "damage"), f"{weapon.name} needs damage.")
+        if combat.ladder and not combat.handling.damage:
+            message = "The weapons of a ladder need a damage formula in [combat.handling]."
+            self.findings.lacks(("combat", "handling", "damage"), message)
+        for each in properties.values():
+            path = ("properties", each.id)
+            self.formulas(path, each, ("when", "to_hit"), local)
+            self.formulas(path, each, ("against",), ON_COMBATANT)
+            if knockout := each.knockout:
+                self.formulas((*path, "knockout"), knockout, ("save",), local)
+                self.dice((*path, "knockout", "rounds"), knockout.rounds)
+                self.refers((*path, "knockout", "condition"), knockout.condition, self.conditions)
+
+    def moves(self) -> None:
+        combat, moves = self.combat, moves_of(self.rules)
+        first = next(iter(moves.values()), None)
+        if first is None or (first.needs, first.uses) != ("nothing", "any"):
+            message = "The first of [combat.moves] must be an attack that needs nothing."
+            self.findings.lacks(("combat", "moves"), message)
+        for move in moves.values():
+            self.formulas(("moves", move.id), move, ("to_hit", "initiative", "automatic"), {})
+            for place, effect in enumerate(move.effects):
+                path = ("moves", move.id, "effects", place)
+                self.formulas(path, effect, ("against",), ON_COMBATANT)
+                if effect.do == "condition":
+                    self.refers((*path, "condition"), effect.condition, self.conditions)
+                if effect.do == "echo":
+                    self.refers((*path, "move"), effect.move, moves)
+                needed = {"contest": "grapple", "hold": "grapple", "morale": "morale"}.get(
+                    effect.do
+                )
+                if needed and getattr(combat, needed) is None:
+                    message = f"{effect.do} needs a [combat.{needed}] section."
+                    self.findings.unknown(("combat", *path), needed, message)
+
+    def blocks(self) -> None:
+        reader, before = BlockReader(self.rules), len(self.findings.problems)
+        for stat in self.combat.stats.values():
+            if stat.id in OWN_KEYS or stat.id in self.rules.scores:
+                message = f"Every stat block has a key called {stat.id} already."
+                self.findings.add(("combat", "stats", stat.id), message)
+            if stat.sets:
+                self.refers(("stats", stat.id, "sets"), stat.sets, self.rules.values)
+            if stat.default is not None and not before:
+                with self.findings.reporting(("combat", "stats", stat.id, "default")):
+                    reader.stat(stat, stat.default)
+        # A foe is read through the rest of the rules, so their faults would come up again here.
+        for foe in () if self.findings.problems else self.combat.foes.values():
+            with self.findings.reporting(("combat", "foes", foe.id), f"In {foe.name}: "):
+                reader.completed(reader.block([("name", foe.name), *reader.pairs(foe.line)]))
