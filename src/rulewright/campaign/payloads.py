@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Literal, get_args
 
+from pydantic import JsonValue
+
 from rulewright.errors import Refused
 from rulewright.play.contests import Winner
 from rulewright.play.results import CheckResult, Throw
 from rulewright.rules.parts import Record
 from rulewright.sheet import Posting
 from rulewright.sheet.mending import Mend
-from rulewright.sheet.requests import Request
+from rulewright.sheet.requests import Harm, Request
 from rulewright.store import Entry, NewEntry, Visibility
 
 VERSION = 1
@@ -68,8 +70,52 @@ class Dismiss(Record):
     kind: Literal["dismiss"] = "dismiss"
 
 
+class FightStep(Harm):
+    """One tap of a fight, with the state that it led to. To a sheet it is only its harm."""
+
+    kind: Literal["fight_step"] = "fight_step"  # type: ignore[assignment]
+    fight: str
+    name: str
+    round: int
+    after: int = 0
+    """The entry that this one follows."""
+    outcome: str = ""
+    """Set by the tap that ends the fight."""
+    roster: JsonValue = None
+    roster_at: int = 0
+    """The entry that lists the combatants, unless this one does."""
+    state: JsonValue
+    lines: JsonValue
+
+
+class FightStart(FightStep):
+    kind: Literal["fight"] = "fight"  # type: ignore[assignment]
+    seed: str
+    """The app's dice follow from it, so it is never shown."""
+
+
+class SaveFoe(Record):
+    """An empty line forgets the foe."""
+
+    kind: Literal["foe"] = "foe"
+    name: str
+    line: str
+
+
 Payload = (
-    Request | Mend | Adopt | Checks | Contest | FreeRoll | Call | AskTraining | Proposal | Dismiss
+    Request
+    | Mend
+    | Adopt
+    | Checks
+    | Contest
+    | FreeRoll
+    | Call
+    | AskTraining
+    | Proposal
+    | Dismiss
+    | FightStep
+    | FightStart
+    | SaveFoe
 )
 _BY_KIND = {each.model_fields["kind"].default: each for each in get_args(Payload)}
 

@@ -1,5 +1,6 @@
 """Which entries a viewer may undo or correct."""
 
+from rulewright.campaign.fights.trail import why_not_step_back
 from rulewright.campaign.payloads import payload_of
 from rulewright.campaign.visit import Holder, Visit
 from rulewright.sheet.mending import Mend
@@ -28,6 +29,8 @@ def why_not_undo(visit: Visit, entry: Entry, holders: dict[str, Holder]) -> str:
     root = root_of(visit, entry)
     if root.kind == "adopt" and _rules_have_moved_on(visit, root):
         return "The rules have changed again since then. Restore the version that you want."
+    if visit.is_gm and (reason := why_not_step_back(visit.campaign.ledger, root)):
+        return reason
     return "" if visit.is_gm else _why_not_player(visit, entry, root, holders)
 
 

@@ -134,6 +134,8 @@ def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool) -> SheetView:
         flags=tuple(flags(sheet, secrets)),
         notes=holdings.particular(Particular.NOTES),
         gm_notes=holdings.particular(Particular.GM_NOTES) if secrets else "",
+        damage_taken=sheet.damage_taken,
+        marks=tuple(holdings.items(Account.MARK)),
     )
 
 

@@ -69,9 +69,18 @@ def log(visit: Visit, holder: str = "", before: int = NEWEST, most: int = 30) ->
     teller = Storyteller(visit)
     lines: list[LogLine] = []
     while len(lines) < most and (page := visit.campaign.ledger.page(before, most, subject)):
-        lines += filter(None, map(teller.line, page))
+        told = (entry for entry in page if not _is_blow_by_blow(visit, entry, subject))
+        lines += filter(None, map(teller.line, told))
         before = page[-1].id
     return lines[:most]
+
+
+def _is_blow_by_blow(visit: Visit, entry: Entry, holder: str) -> bool:
+    """A fight has its own log. The table's has its start and end, and a sheet's has the wounds."""
+    if holder or entry.kind not in ("fight_step", "mend"):
+        return False
+    step = payload_of(root_of(visit, entry))
+    return type(step) is payloads.FightStep and not step.outcome
 
 
 @reads
@@ -165,6 +174,10 @@ class Storyteller:
     def _tell(self, entry: Entry, payload: Payload) -> Told | None:
         if isinstance(payload, Mend):
             return self._mend(entry, payload)
+        if isinstance(payload, payloads.FightStep):
+            return self._fight(entry, payload)
+        if isinstance(payload, payloads.SaveFoe):
+            return Told(f"The GM {'saves' if payload.line else 'forgets'} the foe {payload.name}")
         if isinstance(payload, requests.Request):
             return self._request(entry, payload)
         names = listed(self.name_of(key) for key in entry.subjects if self._knows(key))
@@ -186,6 +199,14 @@ class Storyteller:
                 return self._dismissal(entry, names)
         return Told(payload.what)
 
+    def _fight(self, entry: Entry, step: payloads.FightStep) -> Told:
+        details = tuple(self.effects(self.ledger.postings(entry.id), name_each=True))
+        if isinstance(step, payloads.FightStart):
+            return Told(f"{step.name} begins")
+        if step.outcome:
+            return Told(f"{step.name} is over. {step.outcome.removesuffix('.')}", details)
+        return Told(f"{step.name} goes on, in round {step.round}", details)
+
     def _request(self, entry: Entry, request: requests.Request) -> Told | None:
         said = self._as_seen(request)
         if said is None:
@@ -201,6 +222,9 @@ class Storyteller:
 
     def _as_seen(self, request: requests.Request) -> requests.Request | None:
         """A player sees no secret currency, and no award's hidden sharers."""
+        if isinstance(request, requests.Harm) and not self.visit.is_gm:
+            own_wounds = {k: each for k, each in request.wounds.items() if self._owns(k, True)}
+            return request.model_copy(update={"wounds": own_wounds})
         if self.visit.is_gm or not isinstance(request, requests.Award):
             return request
         currency = self.rules.currencies.get(request.currency)

@@ -141,6 +141,9 @@ class SheetView:
     notes: str
     gm_notes: str
     """Empty for a player."""
+    damage_taken: int = 0
+    marks: tuple[str, ...] = ()
+    """The notes that fights have left."""
 
     @property
     def tracks(self) -> list[TrackView]:

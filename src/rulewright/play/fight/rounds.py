@@ -51,7 +51,7 @@ def _declared(scene: Scene, who: int) -> Deed:
 
 
 def _in_volley(scene: Scene, who: int, deed: Deed) -> bool:
-    return scene.stance(who).count is not None or deeds.shoots(scene, who, deed)
+    return scene.stance(who).in_volley or deeds.shoots(scene, who, deed)
 
 
 def roll_initiative(scene: Scene, step: Step, rolled: Rolled) -> None:
@@ -64,6 +64,7 @@ def roll_initiative(scene: Scene, step: Step, rolled: Rolled) -> None:
         deed = stance.deed = retargeted if is_possible else tactics.default_tactic(scene, who)
     stance.speed = deeds.speed_of(scene, who, deed)
     stance.count = deeds.initiative(scene, who, deed, rolled.total)
+    stance.in_volley = scene.state.volley
     what = "fires in the volley" if scene.state.volley else "acts"
     working = f"{summed(rolled.shown, stance.count - rolled.total)} = {stance.count}"
     scene.say(f"{scene.name(who)} {what} on {stance.count}.", working, who)
@@ -195,7 +196,7 @@ def end_round(scene: Scene, _: Step) -> None:
                 del stance.conditions[key]
                 scene.say(f"{scene.name(who)} is no longer {scene.known_conditions.name_of(key)}.")
         stance.deed = stance.count = None
-        stance.acted = stance.engaged = False
+        stance.acted = stance.engaged = stance.in_volley = False
         stance.speed = stance.saved = stance.saved_spent = 0
         stance.parried = []
     scene.state.round += 1

@@ -57,6 +57,7 @@ class Stance:
     deed: Deed | None = None
     count: int | None = None
     speed: int = 0
+    in_volley: bool = False
     acted: bool = False
     engaged: bool = False
     """Has attacked or been attacked this round."""

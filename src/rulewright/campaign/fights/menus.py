@@ -1,0 +1,94 @@
+"""What can be chosen at this moment of a fight, each with its label and its exact chance."""
+
+from dataclasses import replace
+
+from rulewright.campaign.fights.views import Menu, Option
+from rulewright.play.fight import NOBODY, Deed, Fight, deeds, moves, odds, tactics
+
+_TAKES_A_THING = ("break", "take", "hold")
+
+
+def menu(fight: Fight, who: int, target: int = NOBODY) -> Menu:
+    """The declarations while the round is being declared, and otherwise the turn."""
+    is_declaring, declared = fight.prompt.kind == "declare", fight.stance(who).deed
+    why_not = deeds.why_not if is_declaring else deeds.why_not_now
+    usual = tactics.default_declaration(fight, who) if is_declaring else None
+    if usual and declared and not why_not(fight, who, declared):
+        usual = declared
+    usual = usual or tactics.default_turn(fight, who)
+    targets = [each for each in fight.everyone if each != who and fight.is_present(each)]
+    targets.sort(key=lambda each: each not in fight.foes(who))
+    if target in targets and usual.kind == "strike":
+        turned = replace(usual, target=target, thing="")
+        wanted = (turned, Deed(target=target), usual)
+        usual = next(deed for deed in wanted if deed is usual or not why_not(fight, who, deed))
+    elif target not in targets:
+        aimed = usual if usual.kind == "strike" else Deed()
+        target = deeds.target_of(fight, who, aimed)
+    possible = [usual, *deeds.options(fight, who, target)]
+    labelled: dict[str, Option] = {}
+    for deed in possible:
+        if deed is usual or not why_not(fight, who, deed):
+            option = _option(fight, who, deed, is_declaring, is_default=deed is usual)
+            labelled.setdefault(option.label, option)
+    options = tuple(labelled.values())
+    return Menu(who, fight.name(who), declared is not None, target, tuple(targets), options)
+
+
+def _option(fight: Fight, who: int, deed: Deed, is_declaring: bool, is_default: bool) -> Option:
+    wants: tuple[str, ...] = ("thing",) if deed.kind == "other" else ()
+    if deed.kind == "strike" and any(e.do in _TAKES_A_THING for e in fight.move(deed.move).effects):
+        wants = ("thing",)
+    if is_declaring and deed.kind in ("other", "flee"):
+        wants += ("speed",)
+    return Option(
+        label=deeds.described(fight, who, deed),
+        move=moves.Declare(who, deed) if is_declaring else moves.Act(deed),
+        chance=odds.chance(fight, who, deed),
+        initiative=deeds.initiative(fight, who, deed) if is_declaring else None,
+        is_default=is_default,
+        wants=wants,
+    )
+
+
+def answers(fight: Fight) -> list[Option]:
+    """To any prompt but a turn, whose answers are its menu. The obvious one comes first."""
+    default = fight.default()
+    match fight.prompt.kind, default:
+        case "declare", _:
+            found = [Option(f"Start round {fight.state.round}", moves.Begin())]
+        case "parry", _:
+            ways = [*fight.parries(fight.state.agenda[0]), moves.Parry()]
+            found = [_parry(fight, way) for way in ways]
+        case "ruling", moves.Rule(yes):
+            found = [Option("Yes" if each else "No", moves.Rule(each)) for each in (yes, not yes)]
+        case "resolve", _:
+            found = [Option("Done", moves.Rule())]
+        case "number", moves.Number(amount):
+            found = [Option(f"{amount} hit points", moves.Number(amount))]
+        case _:
+            return []
+    return [replace(found[0], is_default=True), *found[1:]]
+
+
+def _parry(fight: Fight, parry: moves.Parry) -> Option:
+    if parry.way == "none":
+        return Option("Take the blow", parry)
+    weapon = fight.arm(fight.prompt.who, parry.arm).name
+    labels = {"crossed": "Crossed parry", "saved": f"Parry with {weapon}, for the saved attack"}
+    chance = odds.parry_chance(fight, fight.state.agenda[0], parry)
+    return Option(labels.get(parry.way, f"Parry with {weapon}"), parry, chance)
+
+
+def asides(fight: Fight, who: int) -> list[Option]:
+    name, found = fight.name(who), []
+    for aside in fight.asides(who):
+        if isinstance(aside, moves.Interrupt):
+            deed = Deed(move=aside.move)
+            label = f"{name}: {deeds.described(fight, who, deed)}"
+            found.append(Option(label, aside, odds.chance(fight, who, deed)))
+        elif isinstance(aside, moves.SaveAttack):
+            found.append(Option(f"{name}: save an attack to parry", aside))
+        else:
+            found.append(Option(f"{name}: let {fight.name(fight.stance(who).holds)} go", aside))
+    return found

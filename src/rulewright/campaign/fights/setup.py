@@ -1,0 +1,147 @@
+"""Starting a fight, and bringing more into it."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from secrets import token_hex
+
+from rulewright.campaign.fights import taps
+from rulewright.campaign.fights.foes import saved_lines
+from rulewright.campaign.fights.sitting import Sitting, current_id, opened
+from rulewright.campaign.texts import LONGEST_NOTE, clean_name, clean_text
+from rulewright.campaign.visit import Holder, Receipt, Visit, reads, writes
+from rulewright.errors import Refused
+from rulewright.play.fight import Fight, Fighter, fight_rules, from_block, from_sheet, moves
+from rulewright.play.fight.files import FightFile
+from rulewright.rules import Layer, Ruleset, fold
+from rulewright.rules.combat_blocks import MOST_COMBATANTS, Block, BlockReader, weapons_of
+from rulewright.rules.layers import decode
+from rulewright.sheet import Sheet
+
+STRANGER = "Stranger"
+
+
+@dataclass(frozen=True)
+class Lineup:
+    party: Sequence[str] = ()
+    """Holders' ids. Those who are hidden fight as the GM's, under no name."""
+    lines: str = ""
+    """A stat block on each line, such as "4 bandits"."""
+    file: bytes = b""
+    file_name: str = "fight.toml"
+    kit: Mapping[str, str] = field(default_factory=dict)
+    """By holder, the rest of a stat block: other weapons than the usual, a side or a name."""
+
+
+@dataclass(frozen=True)
+class Candidate:
+    holder: Holder
+    hit_points: int
+    most_hit_points: int
+    in_hand: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class SetupView:
+    candidates: tuple[Candidate, ...]
+    weapons: tuple[str, ...]
+    keys: tuple[str, ...]
+    """Those that a stat block may have in this game."""
+
+
+def has_fights(visit: Visit) -> bool:
+    return visit.rules.book.combat is not None
+
+
+@reads
+def setup_view(visit: Visit) -> SetupView:
+    visit.must_be_gm()
+    rules, candidates = visit.rules, []
+    for holder in visit.holders():
+        if holder.kind == rules.default_kind.id and not holder.retired:
+            fighter = recruited(visit, rules, holder, Block())
+            in_hand = tuple(fighter.arms[arm].name for arm in fighter.hands or [fighter.bare])
+            left = max(0, fighter.hit_points - fighter.wounds)
+            candidates.append(Candidate(holder, left, fighter.hit_points, in_hand))
+    weapons = tuple(weapon.name for weapon in weapons_of(rules).values())
+    keys = tuple(dict.fromkeys(BlockReader(rules).keys.values()))
+    return SetupView(tuple(candidates), weapons, keys)
+
+
+@writes
+def start(
+    visit: Visit, lineup: Lineup, name: str = "", real_dice: bool = False, surprised: str = ""
+) -> Receipt:
+    """The receipt's `holder` is the fight. `real_dice` is for the players, `surprised` a side."""
+    visit.must_be_gm()
+    if (latest := current_id(visit)) and not opened(visit, latest).fight.is_over:
+        raise Refused("A fight is under way. End it before starting another.")
+    rules = visit.rules
+    fight = Fight(fight_rules(rules), _mustered(visit, rules, lineup))
+    for fighter, stance in zip(fight.fighters, fight.state.stances, strict=True):
+        stance.real_dice = real_dice and not fighter.npc
+    if surprised:
+        sides = [fold(fighter.side) for fighter in fight.fighters]
+        caught = tuple(who for who, side in enumerate(sides) if side == fold(surprised))
+        if not caught:
+            raise Refused(f"No side is called {surprised[:100]}.")
+        fight.push(moves.Surprise(caught))
+    title = clean_name(name or _file(lineup).name or "The fight")
+    return Sitting(visit, f"fight-{token_hex(6)}", title, token_hex(16), rules, fight).save()
+
+
+@writes
+def reinforce(visit: Visit, fight: str, version: int, lineup: Lineup) -> Receipt:
+    """Newcomers roll initiative at once, and act in this round."""
+    visit.must_be_gm()
+    fighters = _mustered(visit, opened(visit, fight).rules, lineup)
+    if not fighters:
+        raise Refused("Say who joins the fight.")
+    return taps.tap(visit, fight, version, moves.Join(tuple(fighters)))
+
+
+def recruited(
+    visit: Visit, rules: Ruleset, holder: Holder, block: Block, masked: bool = True
+) -> Fighter:
+    """With `masked`, a hidden character's name stays secret unless the block gives one."""
+    if holder.hidden and masked and not block.name:
+        block = replace(block, name=STRANGER)
+    sheet = Sheet(rules, visit.campaign.ledger.holdings(holder.id))
+    return from_sheet(sheet, holder.id, block, npc=holder.hidden)
+
+
+def _file(lineup: Lineup) -> FightFile:
+    return FightFile(Layer(lineup.file_name, decode(lineup.file, lineup.file_name)))
+
+
+def _mustered(visit: Visit, rules: Ruleset, lineup: Lineup) -> list[Fighter]:
+    """In a campaign, a file is read under the campaign's rules, whichever game it names."""
+    saved = saved_lines(visit)
+    reader, fighters, reasons = BlockReader(rules, saved), list[Fighter](), list[str]()
+
+    def recruit(block: Block) -> Fighter:
+        return recruited(visit, rules, visit.active_holder(visit.find(block.character).id), block)
+
+    for key in dict.fromkeys(lineup.party):
+        holder = visit.active_holder(key)
+        try:
+            block = reader.block(reader.pairs(lineup.kit.get(key, "")))
+            fighters.append(recruited(visit, rules, holder, block))
+        except Refused as refusal:
+            reasons += [f"{holder.name}: {reason}" for reason in refusal.reasons]
+    lines = clean_text(lineup.lines, LONGEST_NOTE, "The list of foes").splitlines()
+    written = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
+    if len(written) > MOST_COMBATANTS:
+        raise Refused(f"A fight has a limit of {MOST_COMBATANTS} combatants.")
+    for number, line in written:
+        try:
+            block = reader.line(line)
+            fighters += [recruit(block)] if block.character else from_block(rules, block)
+        except Refused as refusal:
+            reasons += [f"Line {number}: {reason}" for reason in refusal.reasons]
+    try:
+        fighters += _file(lineup).fighters(rules, recruit, saved) if lineup.file else []
+    except Refused as refusal:
+        reasons += refusal.reasons
+    if reasons:
+        raise Refused(*reasons)
+    return fighters

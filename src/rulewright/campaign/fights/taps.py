@@ -1,0 +1,151 @@
+"""Playing a fight. A tap names the version that it was made against, and writes one entry."""
+
+from collections.abc import Mapping, Sequence
+
+from rulewright.campaign import mends
+from rulewright.campaign.fights.sitting import Sitting, current_id, opened
+from rulewright.campaign.fights.trail import step_of
+from rulewright.campaign.texts import check_amount
+from rulewright.campaign.visit import Forbidden, Receipt, Visit, writes
+from rulewright.errors import Refused
+from rulewright.play.fight import Fight, moves, playing
+from rulewright.play.fight.moves import Move
+from rulewright.sheet import requests
+
+
+class Stale(Refused):
+    """Someone else tapped first. The page should show the fight as it now stands."""
+
+
+@writes
+def tap(
+    visit: Visit, fight: str, version: int, *chosen: Move, faces: Sequence[int] = ()
+) -> Receipt:
+    """Makes the moves, and plays on up to the next thing that a person must do.
+
+    Declarations start the round once every player has made one. `faces` are real dice for the
+    roll that the moves lead straight to.
+    """
+    if not chosen:
+        raise Refused("Choose something to do.")
+    in_any_order = all(isinstance(move, moves.Declare | moves.Begin) for move in chosen)
+    sitting = _at(visit, fight, version, in_any_order)
+    playing_now = sitting.fight
+    for move in chosen:
+        _authorise(sitting, move)
+        playing_now.push(move)
+    if faces:
+        _roll(sitting, faces)
+    declared = (move.who for move in chosen if isinstance(move, moves.Declare))
+    if any(playing_now.stance(who).control == "asked" for who in declared):
+        _begin_if_ready(playing_now)
+    return _played_on(sitting)
+
+
+@writes
+def roll(visit: Visit, fight: str, version: int, faces: Sequence[int] = ()) -> Receipt:
+    """Answers the roll that is waited for: with real dice, or without any by the app's."""
+    sitting = _at(visit, fight, version)
+    _roll(sitting, faces)
+    return _played_on(sitting)
+
+
+@writes
+def roll_initiative(
+    visit: Visit, fight: str, version: int, rolls: Mapping[int, Sequence[int]]
+) -> Receipt:
+    """Real dice for any of those who have yet to roll, in any order."""
+    if not rolls:
+        raise Refused("Type at least one roll.")
+    sitting = _at(visit, fight, version, in_any_order=True)
+    for who, faces in rolls.items():
+        sitting.fight.call_on(who)
+        _roll(sitting, faces)
+    return _played_on(sitting)
+
+
+@writes
+def undo(visit: Visit, fight: str, version: int) -> Receipt:
+    """Takes back the last tap, with all that played itself after it, and its wounds."""
+    visit.must_be_gm()
+    return mends.undo(visit, _at(visit, fight, version).version)
+
+
+@writes
+def award(
+    visit: Visit, fight: str, amount: int, holders: Sequence[str], split: bool = True
+) -> Receipt:
+    visit.must_be_gm()
+    sitting = opened(visit, fight)
+    spoils = sitting.fight.combat.award
+    if spoils is None or not sitting.fight.is_over:
+        raise Refused("An award comes at the end of a fight, in a game that gives one.")
+    if is_awarded(sitting):
+        raise Refused("This fight's award has been given. Undo or correct it in the log.")
+    if not holders:
+        raise Refused("Say who gets the award.")
+    request = requests.Award(
+        holders=tuple(dict.fromkeys(visit.active_holder(holder).id for holder in holders)),
+        currency=visit.rules.currencies.need(spoils.currency).id,
+        amount=check_amount(amount),
+        split=split,
+    )
+    return visit.submit(request, sitting.name, answers=sitting.start)
+
+
+def is_awarded(sitting: Sitting) -> bool:
+    awards = sitting.visit.campaign.ledger.of_kind("award")
+    return any(each.answers == sitting.start and not each.undone for each in awards)
+
+
+def _at(visit: Visit, fight: str, version: int, in_any_order: bool = False) -> Sitting:
+    """What everyone does at once is good for its whole round, whoever else has tapped since."""
+    sitting = opened(visit, fight)
+    if fight != current_id(visit):
+        raise Refused("Another fight has started since this one.")
+    if version == sitting.version:
+        return sitting
+    seen = step_of(visit.campaign.ledger.get(version))
+    if in_any_order and seen and (seen.fight, seen.round) == (fight, sitting.fight.state.round):
+        return sitting
+    raise Stale("The fight has moved on. Look again, and then choose.")
+
+
+def _authorise(sitting: Sitting, move: Move) -> None:
+    match move:
+        case moves.Rolled():
+            raise Refused("Type the dice, or let the app roll them.")
+        case moves.Declare() | moves.Interrupt() | moves.SaveAttack() | moves.Release():
+            _must_play(sitting, move.who)
+        case moves.Act() | moves.Parry():
+            _must_play(sitting, sitting.fight.prompt.who)
+        case moves.SetControl():
+            for who in move.targets:
+                _must_play(sitting, who)
+        case _:
+            sitting.visit.must_be_gm()
+
+
+def _must_play(sitting: Sitting, who: int) -> None:
+    if not sitting.plays(who):
+        raise Forbidden("That is for someone else to answer.")
+
+
+def _roll(sitting: Sitting, faces: Sequence[int]) -> None:
+    prompt = sitting.fight.prompt
+    if prompt.kind != "roll":
+        raise Refused("No roll is being waited for, so the dice were not used.")
+    _must_play(sitting, prompt.who)
+    throw = playing.seeded(sitting.seed)
+    sitting.fight.push(playing.typed(prompt, faces) if faces else throw(prompt))
+
+
+def _begin_if_ready(fight: Fight) -> None:
+    waited_for = [who for who in fight.undeclared() if fight.stance(who).control == "asked"]
+    if fight.prompt.kind == "declare" and not waited_for:
+        fight.push(moves.Begin())
+
+
+def _played_on(sitting: Sitting) -> Receipt:
+    playing.play_on(sitting.fight, playing.seeded(sitting.seed))
+    return sitting.save()

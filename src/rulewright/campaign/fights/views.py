@@ -1,0 +1,136 @@
+"""A fight as one viewer may see it. Whatever that viewer must not know is left out, or None."""
+
+from dataclasses import dataclass
+from fractions import Fraction
+
+from rulewright.campaign.fights.codes import code_of
+from rulewright.play.fight.moves import Move, PromptKind
+from rulewright.play.fight.state import Control, Status
+
+
+@dataclass(frozen=True)
+class Option:
+    label: str
+    move: Move
+    chance: Fraction | None = None
+    initiative: int | None = None
+    """What a declaration adds to the roll."""
+    is_default: bool = False
+    wants: tuple[str, ...] = ()
+    """The keys of its deed that a person may type: "thing", "speed"."""
+
+    @property
+    def code(self) -> str:
+        return code_of(self.move)
+
+
+@dataclass(frozen=True)
+class Menu:
+    """All that one combatant may declare, or do with a turn. The default comes first."""
+
+    who: int
+    name: str
+    declared: bool
+    target: int
+    targets: tuple[int, ...]
+    options: tuple[Option, ...]
+
+
+@dataclass(frozen=True)
+class Private:
+    """What only the GM and a combatant's own player see."""
+
+    hit_points: int
+    most_hit_points: int
+    defence: str
+    control: Control
+    real_dice: bool
+    parries_left: int
+    arms: tuple[str, ...]
+    """By place, each with any remark, such as "(empty)"."""
+    things: tuple[tuple[str, int], ...]
+    deed: str
+    holder: str
+    sheet_name: str
+
+
+@dataclass(frozen=True)
+class ConditionView:
+    id: str
+    name: str
+    rounds: int | None
+
+
+@dataclass(frozen=True)
+class CombatantView:
+    who: int
+    name: str
+    side: str
+    npc: bool
+    status: Status
+    health: str
+    """In rough words."""
+    in_hand: tuple[str, ...]
+    conditions: tuple[ConditionView, ...]
+    remarks: tuple[str, ...]
+    count: int | None
+    acted: bool
+    is_up: bool
+    private: Private | None
+
+
+@dataclass(frozen=True)
+class PromptView:
+    kind: PromptKind
+    text: str
+    who: int
+    mine: bool
+    """This viewer can answer it."""
+    dice: str
+    options: tuple[Option, ...]
+    """The obvious one comes first. A roll has none."""
+
+
+@dataclass(frozen=True)
+class LineView:
+    round: int
+    text: str
+    working: str
+
+
+@dataclass(frozen=True)
+class AwardView:
+    amount: int
+    currency: str
+    holders: tuple[str, ...]
+    given: bool
+
+
+@dataclass(frozen=True)
+class FightView:
+    id: str
+    name: str
+    version: int
+    round: int
+    volley: bool
+    is_over: bool
+    winner: str | None
+    prompt: PromptView
+    combatants: tuple[CombatantView, ...]
+    """In listed order. A combatant that has been removed is left out for players."""
+    order: tuple[int, ...]
+    """Those who have a count this round, soonest first."""
+    menus: tuple[Menu, ...]
+    waiting_for: tuple[int, ...]
+    """Those who have yet to declare, or to type their initiative."""
+    asides: tuple[Option, ...]
+    """What this viewer's combatants may do out of turn."""
+    log: tuple[LineView, ...]
+    """This round and the last, oldest first."""
+    conditions: tuple[str, ...]
+    """Those that the rules have."""
+    can_undo: bool
+    award: AwardView | None
+
+    def combatant(self, who: int) -> CombatantView:
+        return next(each for each in self.combatants if each.who == who)
