@@ -2,7 +2,17 @@ from dataclasses import replace
 
 import pytest
 
-from rulewright.campaign import Campaign, Forbidden, Visit, gm, mends, seating, sheets, story
+from rulewright.campaign import (
+    Campaign,
+    Forbidden,
+    Visit,
+    characters,
+    gm,
+    mends,
+    seating,
+    sheets,
+    story,
+)
 from rulewright.campaign import house_rules as house
 from rulewright.errors import Refused
 from rulewright.rules import BadRules, build, bundled_names, load, read_layers
@@ -144,3 +154,22 @@ def test_only_the_gm(visit, ana):
     ):
         with pytest.raises(Forbidden):
             attempt()
+
+
+def test_an_import_planned_on_older_rules_is_refused(visit):
+    candidate = house.from_import(visit, plan_import(visit.rules, NEW_SKILL))
+    adopt(visit, uploaded(visit, DEARER))
+    with pytest.raises(Refused, match="Preview it again"):
+        adopt(visit, candidate)
+
+
+def test_a_lowered_cap_flags_the_sheet_and_drops_nothing(tmp_path):
+    with Campaign.new(tmp_path / "capped.campaign", load("skilless-loose")) as campaign:
+        visit = Visit(campaign)
+        bo = characters.create(visit, "Bo", [("str", "18")]).holder
+        gm.grant(visit, bo, "Rowing", "6")
+        draft = house.overlay(visit).set_field("limits", "highest", "most", "19")
+        candidate = house.from_overlay(visit, draft)
+        assert "Strength" in house.preview(visit, candidate).sheets[0].flags[0]
+        adopt(visit, candidate)
+        assert sheets.sheet_view(visit, bo).scores[0].value == 21

@@ -44,6 +44,21 @@ def test_xlsx_numbers_are_read_as_they_are_shown():
     assert difficulties(saved(workbook())) == {5: 10, 6: -7, 7: 5, 8: 20}
 
 
+def test_a_cell_merged_downwards_holds_for_each_row():
+    book = workbook()
+    book["Ours"].merge_cells("E5:E7")
+    book["Ours"].merge_cells("B2:E2")
+    assert difficulties(saved(book)) == {5: 10, 6: 10, 7: 10, 8: 20}
+
+
+@pytest.mark.parametrize("cell", ["#DIV/0!", "=1+1"])
+def test_a_formula_without_a_result_is_not_taken_for_an_empty_cell(cell):
+    book = workbook()
+    book["Ours"]["E6"] = cell
+    (problem,) = plan_import(load("karil"), saved(book)).problems
+    assert problem.startswith("Line 6") and "no result" in problem
+
+
 def test_the_sheet_is_guessed_or_chosen():
     data, rules = saved(workbook()), load("karil")
     plan = plan_import(rules, data)

@@ -52,7 +52,7 @@ def adopt(visit: Visit, candidate: Candidate, based_on: str, why: str = "") -> R
     if candidate.rules.hash == visit.rules.hash:
         standing = visit.campaign.ledger.latest_standing("adopt")
         return Receipt(standing.id if standing else 1, repeated=True)
-    if based_on != visit.rules.hash:
+    if based_on != visit.rules.hash or candidate.made_from not in ("", based_on):
         raise Refused("The rules have changed since this was previewed. Preview it again.")
     visit.campaign.shelf.keep(candidate.rules)
     payload = Adopt(what=candidate.what)
@@ -73,9 +73,9 @@ def _lost_owners(visit: Visit, candidate: Candidate) -> Iterator[str]:
     for holder in visit.holders():
         postings = visit.campaign.ledger.holdings(holder.id)
         held[holder.name] = {key for each in postings for key in (each.item, each.detail)}
-    for old, new in rekeyed(visit.rules, candidate.rules):
-        if owners := [name for name, keys in held.items() if old.id in keys]:
-            yield (
-                f"If {new.name} is {old.name} renamed, {listed(owners)} would not have it, because "
-                f'its key has changed. Keep the key "{old.id}", and give it name = "{new.name}".'
-            )
+    for old, new in rekeyed(visit.rules, candidate.rules, set().union(*held.values())):
+        owners = [name for name, keys in held.items() if old.id in keys]
+        yield (
+            f"If {new.name} is {old.name} renamed, {listed(owners)} would not have it, because "
+            f'its key has changed. Keep the key "{old.id}", and give it name = "{new.name}".'
+        )

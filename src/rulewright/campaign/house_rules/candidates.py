@@ -23,8 +23,8 @@ class Candidate:
     rules: Ruleset
     what: str
     """For the log. Players read it."""
-    replaces: bool = False
-    """It was not made from today's rules, so it may lack what the campaign added to them."""
+    made_from: str = ""
+    """The hash of the rules that it was worked out from, if it is only good for those."""
 
 
 def from_source(visit: Visit, source: str) -> Candidate:
@@ -37,13 +37,13 @@ def from_source(visit: Visit, source: str) -> Candidate:
         top = Layer(source, read_text(path))
         is_beside = (path.parent / PurePath(str(top.parse().get("extends"))).name).is_file()
         layers = stack(top, path.parent) if is_beside else _on_own_base(visit, top)
-    return _replacing(build(layers))
+    return _whole(build(layers))
 
 
 def from_upload(visit: Visit, name: str, data: bytes) -> Candidate:
     visit.must_be_gm()
     name = PureWindowsPath(name).name or "rules.toml"
-    return _replacing(build(_on_own_base(visit, Layer(name, decode(data, name)))))
+    return _whole(build(_on_own_base(visit, Layer(name, decode(data, name)))))
 
 
 def from_overlay(visit: Visit, draft: Overlay) -> Candidate:
@@ -57,12 +57,14 @@ def from_import(visit: Visit, plan: "ImportPlan") -> Candidate:
     if plan.problems:
         raise Refused(*plan.problems, "Nothing was imported.")
     counts = f"{plan.added:,} added, {plan.updated:,} updated"
-    return Candidate(plan.rules, f"{plan.layout.ladder.plural} are imported: {counts}")
+    return Candidate(
+        plan.rules, f"{plan.layout.ladder.plural} are imported: {counts}", plan.made_from
+    )
 
 
 def from_version(visit: Visit, number: int) -> Candidate:
     rules = restore(version_layers(visit, number))
-    return Candidate(rules, f"Version {number} of the rules is restored", replaces=True)
+    return Candidate(rules, f"Version {number} of the rules is restored")
 
 
 def newer_base(visit: Visit) -> Candidate | None:
@@ -80,12 +82,12 @@ def newer_base(visit: Visit) -> Candidate | None:
     if [layer.text for layer in installed] == [layer.text for layer in bundled]:
         return None
     rules = build((*installed, *layers[len(bundled) :]))
-    return Candidate(rules, f"{restore(installed).name} is brought up to date")
+    return Candidate(rules, f"{restore(installed).name} is brought up to date", visit.rules.hash)
 
 
 def dropped_additions(today: Ruleset, candidate: Candidate) -> list[Track]:
     """Tracks that the campaign's own layer added, and that the candidate lacks."""
-    if not candidate.replaces or today.layers[-1].bundled:
+    if today.layers[-1].bundled:
         return []
     base = restore(today.layers[:-1]).tracks if today.layers[:-1] else {}
     kept = candidate.rules.tracks
@@ -105,10 +107,10 @@ def keeping_additions(visit: Visit, candidate: Candidate) -> Candidate:
     return replace(candidate, rules=build(edited(candidate.rules.layers, changes)))
 
 
-def _replacing(rules: Ruleset) -> Candidate:
+def _whole(rules: Ruleset) -> Candidate:
     top = rules.layers[-1]
     name = rules.name if top.bundled else PurePath(top.name).name
-    return Candidate(rules, f"The rules change to {name}", replaces=True)
+    return Candidate(rules, f"The rules change to {name}")
 
 
 def _on_own_base(visit: Visit, top: Layer) -> tuple[Layer, ...]:

@@ -8,6 +8,7 @@ from typing import Literal
 from pydantic import BaseModel
 
 from rulewright.rules import Column, Part, Ruleset, Track, Trait, fold
+from rulewright.rules.effects import Effect
 from rulewright.rules.fields import written
 from rulewright.rules.parts import OpenPart
 from rulewright.rules.structure import PLACED_KEYS
@@ -78,10 +79,15 @@ def _between(old: object, new: object, place: Place, key: str) -> Iterator[Diffe
         yield from _inside(old.members, new.members, place, is_record=False)
     elif isinstance(old, BaseModel) and isinstance(new, BaseModel):
         yield from _inside(_keys(old), _keys(new), place, is_record=True)
-    elif isinstance(old, dict) and isinstance(new, dict):
+    elif isinstance(old, dict) and isinstance(new, dict) and not _is_a_list(old | new):
         yield from _inside(old, new, place, is_record=False)
     elif _text(old, key) != _text(new, key):
         yield Difference("changed", _where(place), _text(old, key), _text(new, key))
+
+
+def _is_a_list(parts: Mapping[str, object]) -> bool:
+    """Effects without names are compared whole: their places would mean nothing to a reader."""
+    return all(isinstance(each, Effect) and each.is_unnamed for each in parts.values())
 
 
 def _inside(
@@ -132,6 +138,8 @@ def _text(value: object, key: str = "") -> str:
             given = {k: v for k, v in _keys(value).items() if k not in own or v != own[k].default}
             pairs = ((k, v) for k, v in given.items() if k not in ("name", "number"))
             return "; ".join(f"{_words(k)} {_text(v)}" for k, v in pairs if _text(v) != "none")
+        case dict() if value and _is_a_list(value):
+            return " and ".join(f"({_text(each)})" for each in value.values())
         case dict() if value:
             return ", ".join(f"{name} {_text(each)}" for name, each in value.items())
         case list() | tuple() if value:
@@ -141,14 +149,14 @@ def _text(value: object, key: str = "") -> str:
     return "none" if value in (None, "", [], (), {}) else str(value)
 
 
-def rekeyed(old: Ruleset, new: Ruleset) -> Iterator[tuple[Part, Part]]:
-    """Each part that is gone, with a new one that looks like the same under another key."""
+def rekeyed(old: Ruleset, new: Ruleset, held: set[str]) -> Iterator[tuple[Part, Part]]:
+    """Each held part that is gone, with a new one that looks like the same under another key."""
     lists = [f"{section}.{key}" for key in old.ladders for section in ("tracks", "steps")]
     for reference in (*lists, *(f"traits.{key}" for key in old.groups)):
         before, after = ({p.id: p for p in r.listing(reference) or []} for r in (old, new))
         gone = [part for key, part in before.items() if key not in after]
         come = [part for key, part in after.items() if key not in before]
-        for part in gone if come else ():
+        for part in (each for each in gone if come and each.id in held):
             likeness, _, twin = max((_likeness(part, c), c.id, c) for c in come)
             if likeness >= ALIKE or len(gone) == len(come) == 1:
                 yield part, twin

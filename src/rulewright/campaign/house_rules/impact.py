@@ -27,7 +27,7 @@ class Impact:
     flags: tuple[str, ...]
     """Those that the sheet does not have today."""
     repricing: tuple[str, ...]
-    """What a rebuild would do to the purse. Adopting does none of this."""
+    """What a rebuild would do to the purse, if these rules change that. Adopting does not."""
 
     @property
     def is_untouched(self) -> bool:
@@ -41,7 +41,10 @@ def impact(visit: Visit, holder: Holder, rules: Ruleset) -> Impact:
     changes = [*_moved(_numbers(before), _numbers(after)), *_first_prices(old, new)]
     changes += [f"No longer flagged: {flag}" for flag in before.flags if flag not in after.flags]
     flags = tuple(flag for flag in after.flags if flag not in before.flags)
-    return Impact(holder, tuple(changes), flags, repricing(visit, holder, rules))
+    rebuilt = repricing(visit, holder, rules)
+    if rebuilt and rebuilt == repricing(visit, holder, visit.rules):
+        rebuilt = ()
+    return Impact(holder, tuple(changes), flags, rebuilt)
 
 
 def _numbers(view: SheetView) -> Numbers:

@@ -35,6 +35,8 @@ class PlannedRow:
 class ImportPlan:
     layout: Layout
     sheets: list[str]
+    made_from: str
+    """The hash of the rules that the file was compared with."""
     rules: Ruleset
     """The rules with the import in them. While there are problems, none of it is in."""
     rows: list[PlannedRow] = field(default_factory=list)
@@ -56,7 +58,7 @@ def plan_import(
     """`content` is a file's bytes, or pasted text. Only a file with no rows to show is refused."""
     found, lines = _read(content)
     layout = guess(rules, found, lines, corrections or Corrections())
-    plan = ImportPlan(layout, [page.name for page in found if page.name], rules)
+    plan = ImportPlan(layout, [page.name for page in found if page.name], rules.hash, rules)
     _Planner(plan).run()
     return plan
 

@@ -27,6 +27,7 @@ FRACTION = re.compile(
     r"[+-]?([0-9]{0,12}[.,][0-9]{1,12}|[0-9]([.,][0-9]{1,15})?[eE][+-]?[01]?[0-9])"
 )
 DOT_OR_THOUSANDS = re.compile(r"[+-]?[1-9][0-9]{0,2}\.[0-9]{3}")
+FORMULA_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|VALUE|REF|NUM|NULL|SPILL)!)")
 SEPARATORS = re.compile(r"[,;/|\n+&]|\s(?:and|or)\s")
 
 
@@ -37,6 +38,8 @@ def tidy(typed: str) -> str:
     text = " ".join(re.sub("[\ufeff\u200b\u00ad]", "", typed).split())
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in text):
         raise Refused("A cell holds a character that is not text.")
+    if FORMULA_ERROR.fullmatch(text):
+        raise Refused(f"A cell shows {text}: its formula has no result.")
     return unicodedata.normalize("NFC", text)
 
 
