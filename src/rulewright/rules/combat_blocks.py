@@ -1,4 +1,4 @@
-"""Stat blocks as people type them: "4 bandits", or "Guard: hp 12, ac 5, Sabre"."""
+"""Stat blocks as people type them: a count, a name, and keys with their values."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -196,7 +196,7 @@ class BlockReader:
         return text[:end], text[end:]
 
     def _bare(self, text: str) -> list[tuple[str, str]]:
-        """A weapon, its step or a track may stand without its key, as in "Expert Rapier"."""
+        """A weapon, its step or a track may stand without its key."""
         weapon, step, tracks = (self.key_for(each) for each in ("weapon", "step", "tracks"))
         words = text.split()
         splits = [(text, ""), (" ".join(words[1:]), words[0]), (" ".join(words[:-1]), words[-1])]

@@ -25,7 +25,7 @@ class Lineup:
     party: Sequence[str] = ()
     """Holders' ids. Those who are hidden fight as the GM's, under no name."""
     lines: str = ""
-    """A stat block on each line, such as "4 bandits"."""
+    """On each line a stat block, or a count and a saved foe."""
     file: bytes = b""
     file_name: str = "fight.toml"
     kit: Mapping[str, str] = field(default_factory=dict)

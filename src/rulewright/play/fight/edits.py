@@ -1,6 +1,7 @@
 """The GM's word, at any moment of a fight."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import get_args
 
 from rulewright.errors import Refused
@@ -93,9 +94,12 @@ def _hurt(scene: Scene, targets: list[int], amount: int) -> None:
 
 
 def _overrule(scene: Scene, who: int, hit_points: int) -> None:
-    most = scene.fighters[who].hit_points
-    if not 0 <= hit_points <= most:
-        raise Refused(f"{scene.name(who)} can have from 0 to {most} hit points.")
+    """A stat block can be made tougher than it was written. A sheet has its own limit."""
+    fighter = scene.fighters[who]
+    if modest(hit_points, 0) > fighter.hit_points:
+        if fighter.holder:
+            raise Refused(f"{fighter.name}'s sheet allows {fighter.hit_points} hit points at most.")
+        scene.fighters[who] = replace(fighter, hit_points=hit_points)
     scene.say(f"The GM sets {scene.name(who)}'s hit points.", str(hit_points), who)
     set_hit_points(scene, who, hit_points)
 

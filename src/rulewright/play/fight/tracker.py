@@ -19,7 +19,7 @@ NOT_NOW = "The fight is not waiting for that."
 
 class _Moment(NamedTuple):
     state: State
-    fighters: int
+    fighters: list[Fighter]
     lines: int
     notes: int
 
@@ -131,8 +131,8 @@ class Fight(Scene):
         """A move that is refused changes nothing."""
         moment = None
         if self._history is not None:
-            sizes = len(self.fighters), len(self.log), len(self.notes)
-            moment = _Moment(deepcopy(self.state), *sizes)
+            sizes = len(self.log), len(self.notes)
+            moment = _Moment(deepcopy(self.state), list(self.fighters), *sizes)
         was_over = self.is_over
         if isinstance(move, moves.Answer):
             self._answer(move)
@@ -151,8 +151,8 @@ class Fight(Scene):
     def pop(self) -> None:
         if not self._history:
             raise Refused("There is nothing to undo.")
-        self.state, fighters, lines, notes = self._history.pop()
-        del self.fighters[fighters:], self.log[lines:], self.notes[notes:]
+        self.state, self.fighters, lines, notes = self._history.pop()
+        del self.log[lines:], self.notes[notes:]
         self.prompt = self.advance()
 
     def _deeds(self, who: int) -> list[Deed]:

@@ -1,0 +1,79 @@
+"""A fight with scripted dice. Combatants are stat-block lines, and the first is the party."""
+
+from dataclasses import replace
+from functools import cache
+
+from rulewright.play.fight import Deed, Fight, fight_rules, from_block, moves
+from rulewright.rules import Layer, build
+from rulewright.rules.combat_blocks import BlockReader
+from rulewright.rules.layers import stack
+
+ANA, BO, CY, DI = range(4)
+FOIL = "hp 20, ac 5, thac0 15, Foil"
+"""Hits its like on a 10, at speed 3, and parries at -1."""
+CLUB = "hp 20, ac 5, thac0 15, Blackjack"
+"""The same at speed 2, with no parry."""
+WAIT = Deed("wait")
+
+
+@cache
+def game(name="karil", changes=""):
+    return build(stack(Layer("house.toml", f'extends = "{name}"\n{changes}')))
+
+
+def switched(ruling, on):
+    return game("karil", f"rulings.{ruling} = {str(on).lower()}")
+
+
+def fighters(rules, *lines):
+    found = [each for line in lines for each in from_block(rules, BlockReader(rules).line(line))]
+    return [replace(found[0], side="Party"), *found[1:]]
+
+
+class Ring(Fight):
+    def __init__(self, *blocks, rules=None):
+        rules = rules or game()
+        lines = [
+            f"{name}: {each}" for name, each in zip(("Ana", "Bo", "Cy", "Di"), blocks, strict=False)
+        ]
+        super().__init__(fight_rules(rules), fighters(rules, *lines), undoable=True)
+
+    def begin(self, *deeds):
+        for who, deed in enumerate(deeds):
+            if deed:
+                self.push(moves.Declare(who, deed))
+        self.push(moves.Begin())
+        return self
+
+    def play(self, *script):
+        """Numbers answer rolls, with the defaults taken in between. Moves are just pushed."""
+        for each in script:
+            if isinstance(each, int):
+                self.skip_to("roll")
+                each = moves.Rolled(each)
+            elif isinstance(each, moves.Parry):
+                self.skip_to("parry")
+            self.push(each)
+        return self
+
+    def skip_to(self, kind):
+        while self.prompt.kind != kind:
+            assert self.prompt.kind in ("turn", "parry"), f"{self.prompt}, not {kind}"
+            self.push(self.default())
+        return self
+
+    def finish_round(self):
+        return self.skip_to("declare")
+
+    def ana_does(self, deed, *script):
+        """A round in which Ana goes first, and the rest wait."""
+        others = len(self.undeclared()) - 1
+        able = [WAIT if self.can_act(who) else None for who in self.everyone][1:]
+        return self.begin(deed, *able).play(1, *[10] * others, *script)
+
+    def hp(self, who):
+        return self.stance(who).hit_points
+
+    @property
+    def story(self):
+        return "\n".join(f"{line.text} {line.working}" for line in self.log)
