@@ -20,8 +20,9 @@ from rulewright.campaign import (
 from rulewright.campaign import house_rules as house
 from rulewright.campaign.archive import archive
 from rulewright.campaign.archive_loading import new_from_archive
+from rulewright.campaign.fights import setup, viewing, wounds
 from rulewright.errors import Refused
-from rulewright.export import ledger_csv, write_file
+from rulewright.export import export_sheet, ledger_csv, write_file
 
 
 @pytest.fixture
@@ -130,3 +131,15 @@ def test_a_file_is_replaced_whole_and_a_campaign_never(start, tmp_path):
     for path in (campaign, disguised):
         with pytest.raises(Refused, match="never overwritten"):
             write_file(path, ["new"])
+
+
+def test_a_fight_under_way_goes_out_and_comes_back(start, tmp_path):
+    visit = start("karil")
+    party = [holder.id for holder in visit.holders()]
+    wounds.hurt(visit, party[:1], 3)
+    assert "Damage taken" in export_sheet(visit, party[0], "markdown").text
+    setup.start(visit, setup.Lineup(party, "Ox: hp 30, thac0 18, Sabre"), "At the ford")
+    assert "At the ford" in "".join(ledger_csv(visit))
+    with loaded(tmp_path, "".join(archive(visit))) as copy:
+        assert viewing.current(Visit(copy)) == viewing.current(visit)
+        assert all_about(Visit(copy)) == all_about(visit)
