@@ -21,10 +21,14 @@ from rulewright.web.site import key_of
 
 # Chromium maps it to loopback, where a page is plain HTTP and no secure context, as on a LAN.
 LAN_NAME = "table.test"
+# The server is told that these are its networks, so no test can listen on a real one.
+NETWORKS = ("127.0.0.2", "127.0.0.3")
 SERVE = f"""
 import sys
 from pathlib import Path
+from rulewright.web import lan
 from rulewright.web.server import serve
+lan.addresses = lambda: [lan.Address(ip, "Wi-Fi") for ip in {NETWORKS}]
 serve(Path(sys.argv[1]) if sys.argv[1] else None, lan=False, allow_hosts=["{LAN_NAME}"],
       port=int(sys.argv[2]), on_ready=lambda link: print(link, flush=True))
 """

@@ -1,16 +1,18 @@
 """A character's life: the draft, finishing it, and its name, notes and place at the table."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from secrets import token_hex
 
 from rulewright.analysis.examples import Rehearsal
-from rulewright.campaign import mends
+from rulewright.campaign import mends, story
 from rulewright.campaign.texts import LONGEST_NOTE, clean_name, clean_text
 from rulewright.campaign.visit import Forbidden, Receipt, Visit, writes
 from rulewright.errors import Refused
 from rulewright.rules import fold
 from rulewright.sheet import Account, Particular, Posting, requests
+from rulewright.sheet.flags import flags
 from rulewright.sheet.holdings import YES
 from rulewright.sheet.keys import Makings, read_keys, typed_scores
 from rulewright.sheet.wording import listed
@@ -71,6 +73,23 @@ def redraft(visit: Visit, holder: str, pairs: Pairs, why: str = "") -> Receipt:
         return Receipt(entry.id, holder, tuple(makings.remarks), repeated=True)
     receipt = mends.redraft(visit, entry, new, why)
     return replace(receipt, remarks=(*makings.remarks, *receipt.remarks))
+
+
+class _OnlyLooking(Exception):
+    """Rolls a transaction back."""
+
+
+def preview_redraft(visit: Visit, holder: str, pairs: Pairs) -> list[str]:
+    """What `redraft` would do, found by doing it and keeping nothing."""
+    effects: list[str] = []
+    with suppress(_OnlyLooking), visit.campaign.database.writing():
+        receipt = redraft(replace(visit, key=None), holder, pairs)
+        if receipt.repeated:
+            raise Refused("Nothing is different yet.")
+        effects += [*story.log_line(visit, receipt.entry).details, *receipt.remarks]
+        effects += flags(visit.sheet(visit.holder(holder)), visit.is_gm)
+        raise _OnlyLooking
+    return effects
 
 
 @writes

@@ -23,16 +23,21 @@ def award(
     why: str = "",
 ) -> Receipt:
     """Each gets the amount, unless `split`. A negative amount takes some away."""
+    return visit.submit(award_request(visit, amount, currency, holders, split), why)
+
+
+def award_request(
+    visit: Visit, amount: int, currency: str, holders: Sequence[str], split: bool
+) -> requests.Award:
     visit.must_be_gm()
     if not holders:
         raise Refused("Say who gets the award.")
-    request = requests.Award(
+    return requests.Award(
         holders=tuple(dict.fromkeys(visit.active_holder(holder).id for holder in holders)),
         currency=visit.rules.currencies.find(currency).id,
         amount=check_amount(amount),
         split=split,
     )
-    return visit.submit(request, why)
 
 
 @writes

@@ -12,6 +12,7 @@ from rulewright.formula import parse_roll
 from rulewright.play.checks import Attempt
 from rulewright.play.contests import common_check, winner
 from rulewright.play.results import Throw
+from rulewright.rules import Ruleset, Track, fold
 from rulewright.store import Visibility
 
 MOST_DICE_LOGGED = 1_000
@@ -25,6 +26,15 @@ class Side:
     track: str
     mod: int = 0
     real: Sequence[int] = ()
+
+
+def rollable(rules: Ruleset) -> dict[str, list[Track]]:
+    """Every track that has a check, by name, under its ladder's heading."""
+    found: dict[str, list[Track]] = {}
+    for ladder in rules.ladders.values():
+        if tracks := [track for track in rules.tracks_on(ladder) if rules.check_of(track)]:
+            found.setdefault(ladder.plural, []).extend(sorted(tracks, key=lambda t: fold(t.name)))
+    return found
 
 
 def attempt(

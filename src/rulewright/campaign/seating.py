@@ -1,19 +1,22 @@
 """Seats. There are no accounts: a link is swapped for a cookie, and only hashes are stored."""
 
 import hashlib
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from secrets import token_hex, token_urlsafe
 
+from rulewright.campaign import characters
 from rulewright.campaign.campaign import Campaign
 from rulewright.campaign.payloads import now
-from rulewright.campaign.texts import clean_name
-from rulewright.campaign.visit import NotFound, Visit
+from rulewright.campaign.texts import LONGEST_NAME, clean_name
+from rulewright.campaign.visit import Holder, NotFound, Visit
 from rulewright.errors import Refused
 from rulewright.rules import fold
 from rulewright.store import Seat
 
 LINK_LIFE = timedelta(hours=24)
+SHOWN_FOR = timedelta(hours=1)
 MOST_SEATS = 100
 
 
@@ -42,6 +45,29 @@ def add_seat(visit: Visit, name: str) -> Seat:
         return seat
 
 
+def unseated(visit: Visit) -> list[Holder]:
+    """Those whom a player could take up: in play, of the game's first kind, and nobody's yet."""
+    visit.must_be_gm()
+    playable = (each for each in visit.holders() if each.kind == visit.rules.default_kind.id)
+    return [each for each in playable if not (each.seat or each.retired or each.hidden)]
+
+
+def seat_characters(visit: Visit, holders: Sequence[str]) -> None:
+    """A seat for each of these that has none, named after the character."""
+    visit.must_be_gm()
+    with visit.campaign.database.writing():
+        for key in holders:
+            holder = visit.active_holder(key)
+            if holder.seat:
+                continue
+            taken = {fold(seat.name) for seat in seats(visit)}
+            name, number = holder.name, 1
+            while fold(name) in taken:
+                number += 1
+                name = f"{holder.name[: LONGEST_NAME - 4]} {number}"
+            characters.assign(replace(visit, key=None), holder.id, add_seat(visit, name).id)
+
+
 def revoke(visit: Visit, seat: str) -> None:
     """Every link and device of the seat stops working at once. Its characters stay with it."""
     with visit.campaign.database.writing():
@@ -64,6 +90,14 @@ def mint_link(visit: Visit, seat: str) -> str:
         visit.campaign.seats.drop_links_before(_oldest_link())
         visit.campaign.seats.add_token(token_hash(token), found.id, "link", now())
         return token
+
+
+def link_to_show(visit: Visit, seat: str, shown: str = "") -> str:
+    """The token shown last time while it has most of its life left, or else a fresh one."""
+    visit.must_be_gm()
+    lately = (datetime.now(UTC) - SHOWN_FOR).isoformat(timespec="seconds")
+    found = visit.campaign.seats.by_token(token_hash(shown), "link", lately)
+    return shown if found and found.id == seat else mint_link(visit, seat)
 
 
 def join(campaign: Campaign, link: str) -> str | None:

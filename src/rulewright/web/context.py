@@ -106,6 +106,11 @@ class Context:
     def dice(self, name: str = "dice") -> tuple[int, ...]:
         return read_dice(self.text(name))
 
+    def situation(self) -> tuple[int, int | None]:
+        """A check's modifier and target."""
+        mod = self.maybe_number("mod", "The modifier")
+        return mod or 0, self.maybe_number("target", "The target")
+
     def upload(self, name: str) -> tuple[str, bytes]:
         """The file's name and its bytes."""
         file = self.sent.get(name)
@@ -141,6 +146,11 @@ class Context:
         visit = self.visit
         holder = visit.holder(self.holder)
         self.skip_if_same(holder, visit.campaign.ledger.position_of(holder.id), visit.rules.hash)
+
+    def skip_if_same_party(self) -> None:
+        visit = self.visit
+        holders, position_of = visit.holders(), visit.campaign.ledger.position_of
+        self.skip_if_same(holders, [position_of(each.id) for each in holders], visit.rules.hash)
 
     def dialog(self, template: str, /, **values: object) -> Response:
         """Opens in the page's one dialog, whatever asked for it."""

@@ -66,8 +66,10 @@ class Guard:
     def _answers_to(self, name: str, scope: Scope) -> bool:
         """Any other name may be a stranger's, pointed at this machine to read its pages."""
         allowed = {"localhost", "127.0.0.1", *map(host_name, self.site.allow_hosts)}
-        if self.site.lan:
+        address_reached = scope["server"][0]
+        if not self.site.answers_on(address_reached):
+            return False
+        if self.site.lan.serves(address_reached):
             own = socket.gethostname().lower()
-            address_reached = scope["server"][0]
             allowed |= {address_reached, own, f"{own.removesuffix('.local')}.local"}
         return bool(name) and name in allowed

@@ -1,20 +1,19 @@
 """Listening on a port, until Ctrl-C."""
 
-import errno
+import asyncio
 import socket
-from collections.abc import Callable, Sequence
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import uvicorn
 
 from rulewright.errors import Refused
 from rulewright.web.app import make_app
+from rulewright.web.lan import LAST_PORT, LOOPBACK, Door, Lan, listen
 from rulewright.web.site import Site
 
 DEFAULT_PORT = 8620
-PORTS_TRIED = 50
-LOOPBACK = "127.0.0.1"
 
 
 def serve(
@@ -32,6 +31,8 @@ def serve(
         suppress(KeyboardInterrupt),
     ):
         site.port = listener.getsockname()[1]
+        if site.first_table:
+            site.lan.resume(site.first_table.key)
         config = uvicorn.Config(
             make_app(site),
             # Links hold tokens, so no address is ever logged.
@@ -45,20 +46,46 @@ def serve(
             timeout_graceful_shutdown=2,
         )
         on_ready(f"http://{LOOPBACK}:{site.port}/enter/{site.gm_keys.link}")
-        uvicorn.Server(config).run([listener])
+        _MainServer(config, site.lan).run([listener])
 
 
-def _listen(address: str, port: int | None) -> socket.socket:
-    if port is not None and not 0 <= port <= 65_535:
-        raise Refused(f"A port is from 0 to 65535, not {port}.")
-    for number in range(DEFAULT_PORT, DEFAULT_PORT + PORTS_TRIED) if port is None else [port]:
-        try:
-            listener = socket.create_server((address, number))
-        except OSError as error:
-            if error.errno == errno.EADDRINUSE:
-                continue
-            raise Refused(f"Port {number} cannot be used: {error.strerror}.") from None
-        # Connections inherit this. Without it a small reply can wait 40 ms for its turn.
-        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        return listener
-    raise Refused(f"Port {port or DEFAULT_PORT} is already in use. Choose another with --port.")
+def _listen(ip: str, port: int | None) -> socket.socket:
+    if port is not None and not 0 <= port <= LAST_PORT:
+        raise Refused(f"A port is from 0 to {LAST_PORT}, not {port}.")
+    return listen(ip, DEFAULT_PORT) if port is None else listen(ip, port, tries=1)
+
+
+class _DoorServer(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Ctrl-C is the main server's business."""
+        yield
+
+
+class _MainServer(uvicorn.Server):
+    """Runs the players' door on its own event loop, so that a write wakes every stream."""
+
+    def __init__(self, config: uvicorn.Config, lan: Lan) -> None:
+        super().__init__(config)
+        self._lan = lan
+        self._door: Door | None = None
+        self._door_server: _DoorServer | None = None
+        self._door_tasks: list[asyncio.Task[None]] = []
+
+    async def on_tick(self, counter: int) -> bool:
+        self._answer(self._lan.door)
+        return await super().on_tick(counter)
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._answer(None)
+        await asyncio.gather(super().shutdown(sockets), *self._door_tasks)
+
+    def _answer(self, door: Door | None) -> None:
+        if door is self._door:
+            return
+        if self._door_server:
+            self._door_server.should_exit = True
+        self._door = door
+        if door:
+            self._door_server = _DoorServer(self.config)
+            self._door_tasks.append(asyncio.create_task(self._door_server.serve([door.listener])))

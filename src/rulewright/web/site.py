@@ -13,6 +13,7 @@ from threading import RLock
 from rulewright.campaign import Campaign, Visit, characters, library, seating
 from rulewright.campaign.texts import clean_name
 from rulewright.rules import Ruleset
+from rulewright.web.lan import LOOPBACK, Lan
 
 
 def key_of(path: Path) -> str:
@@ -26,6 +27,8 @@ class Table:
     key: str
     campaign: Campaign
     listeners: set[asyncio.Event] = field(default_factory=set)
+    links: dict[str, str] = field(default_factory=dict)
+    """The token last shown for each seat, so that a code stays still while it is scanned."""
 
     @property
     def prefix(self) -> str:
@@ -67,7 +70,7 @@ class GmKeys:
 class Site:
     def __init__(self, campaign: Path | None, lan: bool, allow_hosts: Sequence[str]) -> None:
         self.named = campaign
-        self.lan = lan
+        self.lan = Lan(everywhere=lan)
         self.allow_hosts = tuple(allow_hosts)
         self.port = 0
         self.gm_keys = GmKeys()
@@ -84,6 +87,10 @@ class Site:
     def first_table(self) -> Table | None:
         """Where the GM's link leads."""
         return self._tables.get(key_of(self.named)) if self.named else None
+
+    def answers_on(self, ip: str) -> bool:
+        """A connection can outlast the door that it came through."""
+        return ip == LOOPBACK or self.lan.serves(ip)
 
     def paths(self) -> list[Path]:
         opened = (table.campaign.path for table in list(self._tables.values()))

@@ -26,7 +26,8 @@ def ask_name(here: Context) -> Response:
 
 @routes.post("/new", Who.TABLE)
 def create(here: Context) -> Response:
-    receipt = characters.create(here.visit, here.text("name"), [("kind", here.text("kind"))])
+    pairs = [("kind", here.text("kind"))]
+    receipt = characters.create(here.visit, here.text("name"), pairs, here.flag("hidden"))
     return here.go(here.at("h", receipt.holder))
 
 

@@ -1,9 +1,10 @@
-"""The whole log, or one character's, with undo and redo."""
+"""The whole log, or one character's, with undo, redo and correction."""
 
 from starlette.responses import Response
 
-from rulewright.campaign import Forbidden, NotFound, mends, sheets, story
+from rulewright.campaign import Forbidden, NotFound, mends, sheets, story, waiting
 from rulewright.errors import Refused
+from rulewright.sheet import requests
 from rulewright.store.ledger import NEWEST
 from rulewright.web.access import Who
 from rulewright.web.context import Context, Link
@@ -19,7 +20,9 @@ routes = Routes(Link("History", "history", Who.TABLE))
 def page(here: Context) -> Response:
     holder = here.text("holder")
     view = sheets.sheet_view(here.visit, holder) if holder else None
-    return here.render("history/page.html", view=view, **_lines(here))
+    return here.render(
+        "history/page.html", view=view, waiting=waiting.waiting(here.visit), **_lines(here)
+    )
 
 
 @routes.get("/history/lines", Who.TABLE)
@@ -30,7 +33,7 @@ def lines(here: Context) -> Response:
 @routes.post("/undo", Who.TABLE)
 def undo(here: Context) -> Response:
     """It acts at once, unless later entries depend on this one. Then it asks what to do."""
-    visit, entry, way = here.visit, here.number("entry"), WAYS.get(here.text("way"), "refuse")
+    visit, entry, way = here.visit, here.number("entry"), _way(here)
     try:
         receipt = mends.undo(visit, entry, way)
     except (Forbidden, NotFound):
@@ -39,11 +42,64 @@ def undo(here: Context) -> Response:
         preview = mends.preview(visit, entry)
         if way != "refuse" or not (preview.cascade.reversed or preview.carry):
             raise
-        line = story.log_line(visit, entry)
-        return here.dialog("history/dependants.html", line=line, preview=preview)
+        return _ask(here, preview)
     if receipt.holder and receipt.holder not in (holder.id for holder in visit.holders()):
         return here.go(here.at("history"))
     return here.done(receipt)
+
+
+@routes.get("/correct")
+def ask_correction(here: Context) -> Response:
+    visit = here.visit
+    line = story.log_line(visit, here.number("entry"))
+    entry = visit.campaign.ledger.get(line.id)
+    if entry is None or not line.corrects:
+        raise Refused("That entry has no amount or step to correct. Undo it, and do it again.")
+    request, steps = mends.standing_request(visit, entry), []
+    if line.corrects == "step" and isinstance(request, requests.Buy | requests.Give):
+        rules = visit.campaign.rules_for(entry.rules)
+        steps = [step.name for step in rules.steps_of(rules.tracks.need(request.track)).values()]
+    return here.dialog("history/correct.html", line=line, steps=steps)
+
+
+@routes.get("/correct/preview")
+def preview_correction(here: Context) -> Response:
+    return _ask(here, mends.preview(here.visit, here.number("entry"), here.text("correction")))
+
+
+@routes.post("/correct")
+def correct(here: Context) -> Response:
+    entry, correction = here.number("entry"), here.text("correction")
+    try:
+        return here.done(mends.correct(here.visit, entry, correction, _way(here), here.text("why")))
+    except mends.HasDependants:
+        return preview_correction(here)
+
+
+def _way(here: Context) -> mends.Way:
+    """A choice counts only for the dependants that were on show: play goes on meanwhile."""
+    if here.flag("shown") and here.text("way") in WAYS:
+        correction = here.text("correction") or None
+        try:
+            preview = mends.preview(here.visit, here.number("entry"), correction)
+        except Refused:
+            # Mending gives the same refusal, unless this is a write that was sent twice.
+            return "refuse"
+        if _dependants(preview) != here.text("shown"):
+            return "refuse"
+    return WAYS.get(here.text("way"), "refuse")
+
+
+def _dependants(preview: mends.Preview) -> str:
+    carried = (*preview.carry.reversed, *preview.carry.carried) if preview.carry else ()
+    return " ".join(str(each.entry) for each in (*preview.cascade.reversed, *carried))
+
+
+def _ask(here: Context, preview: mends.Preview) -> Response:
+    line = story.log_line(here.visit, here.number("entry"))
+    return here.dialog(
+        "history/dependants.html", line=line, preview=preview, shown=_dependants(preview)
+    )
 
 
 def _lines(here: Context) -> dict[str, object]:

@@ -59,6 +59,7 @@ def open_campaign(here: Context) -> Response:
     if table is None:
         raise Refused("This campaign has been moved or deleted.")
     library.remember(table.campaign.path)
+    here.site.lan.resume(table.key)
     return here.go(f"{table.prefix}/")
 
 

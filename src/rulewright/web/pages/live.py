@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from dataclasses import dataclass
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from rulewright.errors import Refused
+from rulewright.store import Seat
 from rulewright.web import access
 from rulewright.web.access import Who
 from rulewright.web.context import Context
@@ -21,9 +23,18 @@ BEAT_SECONDS = 10  # A page that misses two beats takes the connection for lost.
 routes = Routes()
 
 
+@dataclass(frozen=True)
+class _Standing:
+    position: int
+    seats: list[Seat]
+    """Joining is no entry in the ledger, yet the GM waits to see it."""
+
+
 @routes.get("/events", Who.TABLE)
 def events(here: Context) -> Response:
     assert here.table
+    if here.seat:
+        here.site.lan.renew(here.table.key)
     return EventSourceResponse(
         _positions(here, here.table),
         ping=BEAT_SECONDS,
@@ -32,14 +43,17 @@ def events(here: Context) -> Response:
 
 
 async def _positions(here: Context, table: Table) -> AsyncIterator[ServerSentEvent]:
-    woken, told = asyncio.Event(), None
+    woken = asyncio.Event()
+    told: _Standing | None = None
     table.listeners.add(woken)
     try:
         with suppress(Refused):
-            while (position := await run_in_threadpool(_position, here, table)) is not None:
-                if position != told:
-                    told = position
-                    yield ServerSentEvent(str(position))
+            while standing := await run_in_threadpool(_standing, here, table):
+                if told is None or standing.position != told.position:
+                    yield ServerSentEvent(str(standing.position))
+                if here.is_gm and (told is None or standing.seats != told.seats):
+                    yield ServerSentEvent("-", event="seats")
+                told = standing
                 with suppress(TimeoutError):
                     await asyncio.wait_for(woken.wait(), POLL_SECONDS)
                 woken.clear()
@@ -47,8 +61,11 @@ async def _positions(here: Context, table: Table) -> AsyncIterator[ServerSentEve
         table.listeners.discard(woken)
 
 
-def _position(here: Context, table: Table) -> int | None:
-    """None once the seat is revoked."""
+def _standing(here: Context, table: Table) -> _Standing | None:
+    """None once the seat is revoked, or the GM has closed the network."""
+    if not here.site.answers_on(here.request.scope["server"][0]):
+        return None
     if here.seat and not access.seat_at(here.site, table.key, here.request):
         return None
-    return table.campaign.ledger.position()
+    seats = table.campaign.seats.all() if here.is_gm else []
+    return _Standing(table.campaign.ledger.position(), seats)

@@ -3,7 +3,10 @@
 from starlette.responses import Response
 
 from rulewright.campaign import NotFound, characters, gm, sheets, shop, spending
+from rulewright.campaign.statement import statement
 from rulewright.errors import Refused
+from rulewright.sheet.gains import natures
+from rulewright.store.ledger import NEWEST
 from rulewright.web.access import Who
 from rulewright.web.context import Context
 from rulewright.web.pages import draft, party
@@ -50,7 +53,9 @@ def figure(here: Context) -> Response:
     view = sheets.sheet_view(here.visit, here.holder)
     for each in (*view.scores, *view.values):
         if each.part.id == here.text("id"):
-            return here.dialog("sheet/figure.html", figure=each)
+            return here.dialog(
+                "sheet/figure.html", view=view, figure=each, natures=natures(here.visit.rules)
+            )
     raise NotFound("This sheet has no such number.")
 
 
@@ -59,17 +64,24 @@ def balance(here: Context) -> Response:
     view = sheets.sheet_view(here.visit, here.holder)
     for each in view.balances:
         if each.id == here.text("id"):
-            currency = here.visit.rules.currencies[each.id]
-            return here.dialog("sheet/balance.html", view=view, balance=each, currency=currency)
+            before = here.maybe_number("before") or NEWEST
+            return here.dialog(
+                "sheet/balance.html",
+                view=view,
+                balance=each,
+                currency=here.visit.rules.currencies[each.id],
+                statement=statement(here.visit, here.holder, each.id, before),
+            )
     raise NotFound("This sheet has no such number.")
 
 
 @routes.get("/h/{holder}/trait", Who.TABLE)
 def trait(here: Context) -> Response:
-    for group in sheets.sheet_view(here.visit, here.holder).groups:
+    view = sheets.sheet_view(here.visit, here.holder)
+    for group in view.groups:
         for each in group.held:
             if each.id == here.text("id"):
-                return here.dialog("sheet/trait.html", trait=each, group=group.group)
+                return here.dialog("sheet/trait.html", view=view, trait=each, group=group.group)
     raise NotFound("That is not on this sheet.")
 
 

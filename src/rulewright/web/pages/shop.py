@@ -2,7 +2,7 @@
 
 from starlette.responses import Response
 
-from rulewright.campaign import asks, gm, sheets, shop, spending
+from rulewright.campaign import asks, gm, sheets, shop, spending, waiting
 from rulewright.web.access import Who
 from rulewright.web.context import Context
 from rulewright.web.routing import Routes
@@ -26,7 +26,7 @@ def shelves(here: Context) -> dict[str, object]:
 def page(here: Context) -> Response:
     if not here.visit.holder(here.holder).finished:
         return here.go(here.at("h", here.holder))
-    return here.render("shop/page.html", **shelves(here))
+    return here.render("shop/page.html", waiting=waiting.waiting(here.visit), **shelves(here))
 
 
 @routes.get("/h/{holder}/shelves", Who.TABLE)

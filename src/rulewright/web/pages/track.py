@@ -18,6 +18,7 @@ def details(here: Context) -> Response:
     return here.dialog(
         "track/dialog.html",
         holder=visit.holder(here.holder),
+        adjustments=sheets.sheet_view(visit, here.holder).adjustments,
         item=item,
         ahead=steps[steps.index(item.step) + 1 :] if item.step else steps,
         rule=visit.rules.check_of(item.track),
@@ -27,14 +28,14 @@ def details(here: Context) -> Response:
 @routes.get("/h/{holder}/odds", Who.TABLE)
 def odds(here: Context) -> Response:
     # A sign alone is a modifier that is still being typed.
-    mod, target = _situation(here) if here.text("mod").strip() not in ("-", "+") else (0, None)
+    mod, target = here.situation() if here.text("mod").strip() not in ("-", "+") else (0, None)
     check = sheets.odds(here.visit, here.holder, here.text("track"), mod, target)
     return here.render("track/odds.html", check=check)
 
 
 @routes.post("/h/{holder}/check", Who.TABLE)
 def check(here: Context) -> Response:
-    mod, target = _situation(here)
+    mod, target = here.situation()
     receipt = rolls.check(
         here.visit, here.holder, here.text("track"), mod, target, here.dice(), here.flag("secret")
     )
@@ -48,7 +49,3 @@ def specialise(here: Context) -> Response:
         return here.done(asks.propose(visit, here.holder, parent, name, text))
     fields = dict(zip(here.texts("field"), here.texts("value"), strict=False))
     return here.done(asks.add_specialisation(visit, parent, name, text, fields))
-
-
-def _situation(here: Context) -> tuple[int, int | None]:
-    return here.maybe_number("mod", "The modifier") or 0, here.maybe_number("target", "The target")

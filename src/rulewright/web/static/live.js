@@ -66,9 +66,11 @@ function addressOf(region) {
   return address;
 }
 
-// Left as they are: forms with unsaved edits, regions within the region, and open details.
+// Left as they are: forms with unsaved edits, regions within the region, open details,
+// and the choice in a select[data-chosen].
 function morph(region, html) {
   const isKept = (node) => node !== region && node.matches?.("[data-edits], [data-live], [data-kept]");
+  const chosen = [...region.querySelectorAll("select[data-chosen]")].map((each) => [each, each.value]);
   Idiomorph.morph(region, html, {
     morphStyle: "innerHTML",
     callbacks: {
@@ -76,6 +78,7 @@ function morph(region, html) {
       beforeAttributeUpdated: (name) => name !== "open",
     },
   });
+  for (const [select, value] of chosen) select.value = value;
   htmx.process(region);
   showLocalTimes(region);
   region.dispatchEvent(new CustomEvent("live:updated", { bubbles: true }));
@@ -100,6 +103,9 @@ function connect() {
   stream = new EventSource(events);
   stream.onerror = lost;
   stream.addEventListener("beat", heard);
+  stream.addEventListener("seats", () => {
+    document.querySelectorAll("[data-live][data-seats]").forEach((region) => refresh(region));
+  });
   stream.onmessage = ({ data }) => {
     const isBehind = data !== position || !offline.hidden;
     position = data;

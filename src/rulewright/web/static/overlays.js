@@ -60,6 +60,8 @@ document.addEventListener("htmx:afterSwap", ({ target }) => {
   if (target.id !== "dialog-body") return;
   clearToast();
   if (!dialog.open) dialog.showModal();
+  // One step of a dialog has replaced another, and the keyboard's place went with it.
+  else if (!target.contains(document.activeElement)) target.querySelector("[data-close]")?.focus();
   dialog.scrollTop = 0;
 });
 
@@ -72,4 +74,5 @@ document.addEventListener("click", ({ target }) => {
   const onBackdrop = target === dialog && pressedOn === dialog;
   if (onBackdrop || target.closest("[data-close]")) closeDialog();
   if (target.closest("[data-dismiss]")) clearToast();
+  if (target.closest("[data-print]")) print();
 });

@@ -1,0 +1,61 @@
+"""One character against another, with the odds before the dice."""
+
+from starlette.responses import Response
+
+from rulewright.campaign import rolls, sheets
+from rulewright.errors import Refused
+from rulewright.web.context import Context
+from rulewright.web.pages.table.screen import commonest_track
+from rulewright.web.routing import Routes
+
+routes = Routes()
+
+
+@routes.get("/contest")
+def ask(here: Context) -> Response:
+    visit = here.visit
+    rules = visit.rules
+    rollable = rolls.rollable(rules)
+    kinds = {rules.ladder_of(track).kind for tracks in rollable.values() for track in tracks}
+    holders = [each for each in visit.holders() if each.kind in kinds and not each.retired]
+    if len(holders) < 2:
+        raise Refused("A contest takes two characters who can roll.")
+    track = here.text("track") or commonest_track(visit)
+    odds = _odds(here, *(rolls.Side(holder.id, track) for holder in holders[:2]))
+    return here.dialog("gm/contest.html", holders=holders, rollable=rollable, track=track, **odds)
+
+
+@routes.get("/contest/odds")
+def odds(here: Context) -> Response:
+    return here.render("gm/contest_odds.html", **_odds(here, *_sides(here, real=False)))
+
+
+@routes.post("/contest")
+def contest(here: Context) -> Response:
+    actor, opponent = _sides(here, real=True)
+    return here.done(
+        rolls.contest(here.visit, actor, opponent, here.flag("secret"), here.text("why"))
+    )
+
+
+def _sides(here: Context, real: bool) -> list[rolls.Side]:
+    return [
+        rolls.Side(
+            here.text(side),
+            here.text(f"{side}-track"),
+            here.maybe_number(f"{side}-mod", "The modifier") or 0,
+            here.dice(f"{side}-dice") if real else (),
+        )
+        for side in ("actor", "opponent")
+    ]
+
+
+def _odds(here: Context, actor: rolls.Side, opponent: rolls.Side) -> dict[str, object]:
+    try:
+        if actor.holder == opponent.holder:
+            raise Refused("A contest takes two.")
+        chances = sheets.odds_of_contest(here.visit, actor, opponent)
+    except Refused as refusal:
+        return {"reasons": refusal.reasons}
+    names = [here.visit.holder(side.holder).name for side in (actor, opponent)]
+    return {"reasons": (), "chances": chances, "names": names}

@@ -1,0 +1,28 @@
+"""Pages made for printing. The browser makes the PDF, so any script that it can show will do."""
+
+from starlette.responses import Response
+
+from rulewright.campaign import handouts
+from rulewright.web.access import Who
+from rulewright.web.context import Context
+from rulewright.web.routing import Routes
+
+routes = Routes()
+
+
+@routes.get("/h/{holder}/paper", Who.TABLE)
+def sheet(here: Context) -> Response:
+    view = handouts.handout(here.visit, here.holder, here.flag("secrets"))
+    return here.render("paper/sheets.html", views=[view], title=view.holder.name)
+
+
+@routes.get("/paper/sheets")
+def every_sheet(here: Context) -> Response:
+    views = handouts.party_handouts(here.visit, here.flag("secrets"))
+    return here.render("paper/sheets.html", views=views, title="Every sheet")
+
+
+@routes.get("/paper")
+def summary(here: Context) -> Response:
+    views = handouts.party_handouts(here.visit, here.flag("secrets"))
+    return here.render("paper/summary.html", views=views, title="The party")

@@ -1,0 +1,65 @@
+"""The GM's screen: the party at a glance, and calls for a check."""
+
+from collections import Counter
+
+from starlette.responses import Response
+
+from rulewright.campaign import Visit, rolls, sheets
+from rulewright.errors import Refused
+from rulewright.web.context import Context, Link
+from rulewright.web.pages import party
+from rulewright.web.routing import Routes
+
+routes = Routes(Link("Screen", "screen"))
+
+
+@routes.get("/screen")
+def page(here: Context) -> Response:
+    track = commonest_track(here.visit)
+    values = {**_glance(here, track), **party.table_talk(here)}
+    return here.render("gm/screen.html", rollable=rolls.rollable(here.visit.rules), **values)
+
+
+@routes.get("/screen/glance")
+def glance(here: Context) -> Response:
+    here.skip_if_same_party()
+    return here.render("gm/glance.html", **_glance(here, here.text("track")))
+
+
+@routes.get("/screen/tracks")
+def tracks(here: Context) -> Response:
+    rules = here.visit.rules
+    here.skip_if_same(rules.hash)
+    return here.render("gm/tracks.html", rollable=rolls.rollable(rules), track="")
+
+
+@routes.post("/call")
+def call(here: Context) -> Response:
+    receipt = rolls.call_for_check(
+        here.visit,
+        here.texts("only") or here.texts("holder"),
+        here.text("track"),
+        *here.situation(),
+        secret=here.text("way") == "secret",
+        roll_now=here.text("way") == "now",
+        why=here.text("why"),
+    )
+    return here.done(receipt)
+
+
+def commonest_track(visit: Visit) -> str:
+    """The name of the check that most of the party know. Empty in a game without checks."""
+    known = Counter(t.track.name for view in sheets.party(visit) for t in view.tracks if t.check)
+    names = (track.name for each in rolls.rollable(visit.rules).values() for track in each)
+    return max(names, key=known.__getitem__, default="")
+
+
+def _glance(here: Context, track: str) -> dict[str, object]:
+    visit = here.visit
+    try:
+        odds = sheets.party_odds(visit, track, *here.situation()) if track else []
+        reasons: tuple[str, ...] = ()
+    except Refused as refusal:
+        odds, reasons = [], refusal.reasons
+    chances = {holder.id: check for holder, check in odds}
+    return {"party": sheets.party(visit), "chances": chances, "track": track, "reasons": reasons}
