@@ -10,7 +10,15 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-dry_run = ["install", "--quiet", "--dry-run", "--ignore-installed", "--report", "-", ".[dev,bench]"]
+dry_run = [
+    "install",
+    "--quiet",
+    "--dry-run",
+    "--ignore-installed",
+    "--report",
+    "-",
+    ".[bench,dev,fast]",
+]
 report = subprocess.check_output([sys.executable, "-m", "pip", *dry_run], cwd=ROOT)
 packages = [each["metadata"] for each in json.loads(report)["install"]]
 pins = sorted(f"{each['name'].lower()}=={each['version']}" for each in packages)

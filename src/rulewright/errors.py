@@ -1,7 +1,10 @@
 """The one exception that users are meant to read."""
 
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+
+MOST_SUGGESTED = 6
 
 
 class Refused(Exception):
@@ -15,7 +18,12 @@ class Refused(Exception):
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """A sentence, with its leading space, that offers the nearest known name. Empty if none is."""
     spellings = {name.casefold(): name for name in known}
-    nearest = get_close_matches(typed.casefold()[:100], spellings, n=1)
+    wanted = typed.casefold()[:100].strip()
+    # One whole word of a longer name is a likelier slip than a misspelling of another.
+    nearest = [name for name in spellings if wanted in re.findall(r"[^\W_]+", name)]
+    if not 0 < len(nearest) <= MOST_SUGGESTED:
+        nearest = get_close_matches(wanted, spellings, n=1)
     if not nearest:
         return ""
-    return f" Did you mean {spellings[nearest[0]]}?"
+    *most, last = (spellings[name] for name in nearest)
+    return f" Did you mean {', '.join(most)} or {last}?" if most else f" Did you mean {last}?"

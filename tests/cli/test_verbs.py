@@ -109,6 +109,12 @@ def test_the_campaign_is_the_option_else_the_variable_else_the_last_used(shell, 
 )
 def test_wrong_usage_exits_with_2(karil, line):
     assert "Usage:" in karil.text(line, 2)
+    assert karil.data(line, 2)["reasons"]
+
+
+def test_part_of_a_name_suggests_all_that_hold_it(karil):
+    said = karil.text("wear Ana plate", 1)
+    assert "Did you mean Plate armour, Plate gauntlets or Plate greaves?" in said
 
 
 def test_dice_need_no_campaign(shell):

@@ -53,3 +53,7 @@ def test_wrong_faces_are_refused(faces, reason):
 def test_a_seed_fixes_the_roll():
     assert roll(Pool(20, 20), Random(1)) == roll(Pool(20, 20), Random(1))
     assert roll(Pool(20, 20), Random(1)) != roll(Pool(20, 20), Random(2))
+
+
+def test_a_real_d10_may_show_0():
+    assert [die.face for die in from_faces(Pool(3, 10), [0, 7, 1]).dice] == [10, 7, 1]

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
-from rulewright.cli.verb import CAMPAIGN_OPTION, JSON_OPTION
-from rulewright.errors import suggestion
+from rulewright.cli.verb import CAMPAIGN_OPTION, JSON_OPTION, refusal_as_json
+from rulewright.errors import Refused, suggestion
 
 # Each verb's module in this package, in the order of the help page.
 VERBS = {
@@ -20,6 +20,7 @@ VERBS = {
     **dict.fromkeys(["odds", "check", "contest"], "checks"),
     **dict.fromkeys(["roll"], "dice"),
     **dict.fromkeys(["moves"], "fights"),
+    **dict.fromkeys(["simulate"], "simulating"),
     **dict.fromkeys(["plan"], "planning"),
     **dict.fromkeys(["audit", "compare"], "workshop"),
     **dict.fromkeys(["rules"], "rules"),
@@ -28,6 +29,15 @@ VERBS = {
 
 
 class Verbs(click.Group):
+    def invoke(self, ctx: click.Context) -> object:
+        wants_json = ctx.params["as_json"] or "--json" in ctx.args
+        try:
+            return super().invoke(ctx)
+        except click.UsageError as error:
+            if wants_json:
+                click.echo(refusal_as_json(Refused(error.format_message())))
+            raise
+
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(VERBS)
 

@@ -47,7 +47,7 @@ def _row(line: LogLine) -> tuple[str, ...]:
     return (str(line.id), when, f"{what}\n  {details}" if details else what, line.why)
 
 
-def _way(cascade: bool, allow_debt: bool) -> mends.Way:
+def chosen_way(cascade: bool, allow_debt: bool) -> mends.Way:
     if cascade and allow_debt:
         raise click.UsageError("Give --cascade or --allow-debt, not both.")
     if allow_debt:
@@ -55,7 +55,7 @@ def _way(cascade: bool, allow_debt: bool) -> mends.Way:
     return "cascade" if cascade else "refuse"
 
 
-def _with_options(refusal: mends.HasDependants) -> Refused:
+def with_options(refusal: mends.HasDependants) -> Refused:
     hint = "Add --cascade to reverse them too"
     hint += ", or --allow-debt to keep them and carry the debt." if refusal.can_carry else "."
     return Refused(*refusal.reasons, hint)
@@ -72,9 +72,9 @@ def undo(desk: Desk, entry: int | None, cascade: bool, allow_debt: bool, why: st
     To redo, undo the undo's own entry.
     """
     try:
-        return written(desk, mends.undo(desk.visit, entry, _way(cascade, allow_debt), why))
+        return written(desk, mends.undo(desk.visit, entry, chosen_way(cascade, allow_debt), why))
     except mends.HasDependants as refusal:
-        raise _with_options(refusal) from None
+        raise with_options(refusal) from None
 
 
 @verb
@@ -87,8 +87,8 @@ def correct(
     desk: Desk, entry: int, correction: str, cascade: bool, allow_debt: bool, why: str
 ) -> Reply:
     """Make an entry say another amount or step, as if it always had."""
-    way = _way(cascade, allow_debt)
+    way = chosen_way(cascade, allow_debt)
     try:
         return written(desk, mends.correct(desk.visit, entry, correction, way, why))
     except mends.HasDependants as refusal:
-        raise _with_options(refusal) from None
+        raise with_options(refusal) from None

@@ -10,7 +10,7 @@ import click
 
 from rulewright.campaign import house_rules, mends
 from rulewright.campaign.house_rules import Candidate, Preview
-from rulewright.cli.history import CASCADE_OPTION, DEBT_OPTION, _way, _with_options
+from rulewright.cli.history import CASCADE_OPTION, DEBT_OPTION, chosen_way, with_options
 from rulewright.cli.replies import written
 from rulewright.cli.verb import NUMBER, WHY_OPTION, Desk, Reply, verb
 from rulewright.errors import Refused
@@ -157,12 +157,12 @@ def rebuild(
     desk: Desk, name: str, preview: bool, cascade: bool, allow_debt: bool, why: str
 ) -> Reply:
     """Price a character's whole history again, under today's rules. `undo` takes it back."""
-    holder, way = desk.holder(name), _way(cascade, allow_debt)
+    holder, way = desk.holder(name), chosen_way(cascade, allow_debt)
     if not preview:
         try:
             return written(desk, house_rules.rebuild(desk.visit, holder, way, why))
         except mends.HasDependants as refusal:
-            raise _with_options(refusal) from None
+            raise with_options(refusal) from None
     found = house_rules.preview_rebuild(desk.visit, holder)
 
     def show(screen: "Screen") -> None:

@@ -38,7 +38,7 @@ def roll_text(roll: RollView) -> str:
     text = f"{roll.name}: {result.throw.text}"
     if modifiers:
         text += f", modifier {signed(result.modifier)} ({modifiers})"
-    target = "" if result.target is None else f" against {result.target}"
+    target = "" if result.target is None or not roll.outcome else f" against {result.target}"
     return f"{text}, total {result.total}{target}{f': {roll.outcome}' if roll.outcome else ''}"
 
 

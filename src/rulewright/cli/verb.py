@@ -106,9 +106,13 @@ def _say(reply: Reply, as_json: bool) -> None:
     reply.show(Screen())
 
 
+def refusal_as_json(refusal: Refused) -> str:
+    return json.dumps({"error": str(refusal), "reasons": refusal.reasons})
+
+
 def _refuse(refusal: Refused, as_json: bool) -> NoReturn:
     if as_json:
-        click.echo(json.dumps({"error": str(refusal), "reasons": refusal.reasons}))
+        click.echo(refusal_as_json(refusal))
     click.echo(printable(str(refusal)), err=True)
     raise click.exceptions.Exit(1)
 

@@ -57,6 +57,8 @@ def from_faces(dice: Dice, faces: Sequence[int]) -> Roll:
         if not unread:
             raise Refused(f"Too few dice for {dice}: {given}. Roll another {pool.die_name}.")
         face = unread.popleft()
+        if face == 0 and pool.sides == 10:
+            face = 10  # Most d10s are printed that way.
         if face not in pool.faces:
             span = f"{pool.faces[0]} to {pool.faces[-1]}"
             raise Refused(f"A {pool.die_name} cannot show {face}: its faces are {span}.")

@@ -55,7 +55,11 @@ class Catalog(Mapping[str, P], Generic[P]):
 
     def find(self, typed: str) -> P:
         """The part that a person means. Names come first, since they are what people see."""
-        return self._by_name.get(fold(typed)) or self.need(typed)
+        part = self._by_name.get(fold(typed)) or self.match(typed)
+        if part is None:
+            # Only those who write rules files know what a track or a trait is.
+            raise Refused(self.unknown(typed, self.noun in ("track", "trait")))
+        return part
 
     def id_of(self, reference: str) -> str:
         part = self.match(reference)
@@ -65,9 +69,10 @@ class Catalog(Mapping[str, P], Generic[P]):
         """An id's name, or the id itself once the rules no longer have it."""
         return self._parts[key].name if key in self._parts else key
 
-    def unknown(self, typed: str) -> str:
+    def unknown(self, typed: str, nameless: bool = False) -> str:
         names = [part.name for part in self._parts.values()]
         hint = suggestion(typed, [*self._parts, *names])
         if not hint and 0 < len(names) <= FEW_ENOUGH_TO_LIST:
             hint = f" Choose from: {', '.join(names)}."
-        return f"There is no {self.noun} called {typed[:100]}.{hint}"
+        nothing = "nothing of that kind" if nameless else f"no {self.noun}"
+        return f"There is {nothing} called {typed[:100]}.{hint}"

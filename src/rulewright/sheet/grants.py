@@ -101,6 +101,8 @@ def not_on_offer(change: Change) -> list[str]:
         part = rules.scores.get(key) or rules.tracks.get(key) or rules.traits.get(key)
         return part.name if part else key
 
+    if change.preferences and not offered:
+        change.remarks.append("There was nothing to choose.")
     options = listed(map(name, dict.fromkeys(offered)), "or")
     strays = [each for each in change.preferences if offered and each not in offered]
     return [f"{name(stray)} is not on offer. Choose {options}." for stray in strays]

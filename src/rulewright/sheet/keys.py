@@ -73,7 +73,9 @@ def _read_score(makings: Makings, score: Score, value: str, rng: Random) -> None
         makings.scores[score.id] = thrown.total
         makings.remarks.append(f"{score.name} is {thrown.total}: {thrown.text}.")
     elif re.fullmatch(r"[+-]?\d{1,9}", value):
-        makings.scores[score.id] = int(value)
+        makings.scores[score.id] = number = int(value)
+        if score.roll and not dice.possible(parse_roll(score.roll), number):
+            makings.remarks.append(f"{score.name} is {number}, which its dice cannot roll.")
     elif value:
         raise Refused(f"{score.name} must be a whole number, not {value[:40]}.")
 

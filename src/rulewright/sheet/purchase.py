@@ -193,7 +193,9 @@ class _Till:
         sheet = self.change.sheet
         self.cost = None
         self.barriers += reasons
-        if is_never:
+        if is_never and self.ladder.pick and sheet.step(self.track) is None:
+            self.barriers.append(f"{self.track.name} is picked at creation, and cannot be bought.")
+        elif is_never:
             self.barriers.append(why_never(sheet, self.track, step))
         else:
             unpriced = f"The rules give no price for {track_at(self.rules, self.track, step)}."
