@@ -1,18 +1,20 @@
 """Stat-block lines, fight files, `moves`, and mistakes in a [combat] section."""
 
 import json
+import re
 
 import pytest
 from click.testing import CliRunner
 
 from rulewright.cli.app import rulewright
 from rulewright.errors import Refused
-from rulewright.play.fight import enlisted, fight_rules, from_block
+from rulewright.play.fight import Fight, enlisted, fight_rules, from_block
 from rulewright.play.fight.files import FightFile
+from rulewright.play.fight.playing import play_out, seeded
 from rulewright.rules import BadRules, Layer, build
 from rulewright.rules.combat_blocks import BlockReader
 from rulewright.rules.json_schema import json_schema
-from tests.fights.ring import game
+from tests.fights.ring import fighters, game
 
 DUEL = """rules = "karil"
 
@@ -164,3 +166,21 @@ def test_a_game_without_the_section_has_no_fights():
 
 def test_the_section_is_in_the_json_schema():
     assert "volley" in json_schema()["$defs"]["Combat"]["properties"]
+
+
+def test_a_game_under_other_names_fights_the_same_fight():
+    ids = "thac0 base_ac hp Rapier Sabre Expert Bandit Bravo carve disarm slowed piercing dex xp"
+    renamed = {old: f"q{old[::-1]}" for old in ids.split()}
+
+    def rename(text):
+        return re.sub(r"\w+", lambda word: renamed.get(word[0], word[0]), text)
+
+    def outcome(rules, say):
+        lines = map(say, ("Bravo, tactic disarm", "2 Bandit, hp 15, dex 16, tactic carve"))
+        fight = Fight(fight_rules(rules), fighters(rules, *lines))
+        play_out(fight, seeded("same"))
+        return [line.working for line in fight.log], [s.hit_points for s in fight.state.stances]
+
+    other = build((Layer("other.toml", rename(game().layers[0].text)),))
+    assert "carve" not in other.book.combat.moves
+    assert outcome(other, rename) == outcome(game(), str)

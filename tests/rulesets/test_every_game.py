@@ -66,7 +66,9 @@ def test_karil_under_other_names_gives_the_same_numbers():
         figures += [ana.value(say("Rapier"), say(each)) for each in ("speed", "damage")]
         return [*figures, ana[say("[xp, slots, thac0, hit_points, ac, melee_damage]")]]
 
-    other = written(rename((files("rulewright") / "rulesets/karil.toml").read_text("utf-8")))
+    # Some of these ids are also keys of [combat], so that section is left out.
+    text = (files("rulewright") / "rulesets/karil.toml").read_text("utf-8")
+    other = written(rename(re.sub(r"(?s)# -+ Combat.*?(?=# -+ Worked)", "", text)))
     assert "Fighter" not in other.tracks
     assert failures(other) == []
     assert play(other, rename) == play(game("karil"), str)

@@ -26,7 +26,8 @@ def headline(rules: Ruleset, request: requests.Request, name_of: Callable[[str],
         names = listed(map(name_of, request.holders))
         if not request.wounds:
             return f"A note on {names} is erased"
-        return f"{'Wounds' if max(request.wounds.values()) > 0 else 'Healing'} for {names}"
+        is_hurt = max(request.wounds.values()) > 0
+        return f"Damage is dealt to {names}" if is_hurt else f"Wounds heal on {names}"
     name = name_of(request.holder)
     if isinstance(request, requests.Copy):
         return f"{name} is copied from {name_of(request.original)}"

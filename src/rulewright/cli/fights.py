@@ -8,7 +8,7 @@ import click
 from rulewright.cli.verb import Desk, Reply, verb
 from rulewright.dice import percent
 from rulewright.errors import Refused, suggestion
-from rulewright.play.fight import Fight, Fighter, fight_rules
+from rulewright.play.fight import Combatant, Fight, fight_rules
 from rulewright.play.fight.files import FightFile
 from rulewright.play.fight.odds import move_chances
 from rulewright.rules import fold
@@ -24,7 +24,7 @@ def fight_in(desk: Desk, path: Path) -> Fight:
     own = file.own_rules()
     rules = own or desk.visit.rules
 
-    def recruit(block: Block) -> Fighter:
+    def recruit(block: Block) -> Combatant:
         from rulewright.campaign.fights.setup import recruited
 
         return recruited(desk.visit, rules, desk.visit.find(block.character), block, masked=False)

@@ -184,13 +184,13 @@ class Combat(Part):
     baseline: Expression = Field(default="0", description="The total that hits defence 0.")
     hit_points: Expression
     to_hit: Expression = Field(default="0", description="Added to every attack and parry.")
-    melee_damage: Expression = "0"
+    melee_bonus: Expression = "0"
     least_damage: int = Field(default=0, ge=0)
     level: Expression = "1"
     initiative_roll: str
     initiative: Expression = "0"
     first: Literal["low", "high"] = Field(default="low", description="Which count acts first.")
-    ties_by_speed: Expression = Field(default="false", description="Or ties are simultaneous.")
+    faster_wins_ties: Expression = Field(default="false", description="Or ties are simultaneous.")
     volley: bool = Field(default=False, description="In round one, missiles go before the rest.")
     rounds: int = Field(default=100, ge=1, description="After so many, a fight is a draw.")
     rest: Expression = Field(default="0", description="The hit points healed in `days`.")

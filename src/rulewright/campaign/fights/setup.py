@@ -10,7 +10,7 @@ from rulewright.campaign.fights.sitting import Sitting, current_id, opened
 from rulewright.campaign.texts import LONGEST_NOTE, clean_name, clean_text
 from rulewright.campaign.visit import Holder, Receipt, Visit, reads, writes
 from rulewright.errors import Refused
-from rulewright.play.fight import Fight, Fighter, fight_rules, from_block, from_sheet, moves
+from rulewright.play.fight import Combatant, Fight, fight_rules, from_block, from_sheet, moves
 from rulewright.play.fight.files import FightFile
 from rulewright.rules import Layer, Ruleset, fold
 from rulewright.rules.combat_blocks import MOST_COMBATANTS, Block, BlockReader, weapons_of
@@ -101,7 +101,7 @@ def reinforce(visit: Visit, fight: str, version: int, lineup: Lineup) -> Receipt
 
 def recruited(
     visit: Visit, rules: Ruleset, holder: Holder, block: Block, masked: bool = True
-) -> Fighter:
+) -> Combatant:
     """With `masked`, a hidden character's name stays secret unless the block gives one."""
     if holder.hidden and masked and not block.name:
         block = replace(block, name=STRANGER)
@@ -113,12 +113,12 @@ def _file(lineup: Lineup) -> FightFile:
     return FightFile(Layer(lineup.file_name, decode(lineup.file, lineup.file_name)))
 
 
-def _mustered(visit: Visit, rules: Ruleset, lineup: Lineup) -> list[Fighter]:
+def _mustered(visit: Visit, rules: Ruleset, lineup: Lineup) -> list[Combatant]:
     """In a campaign, a file is read under the campaign's rules, whichever game it names."""
     saved = saved_lines(visit)
-    reader, fighters, reasons = BlockReader(rules, saved), list[Fighter](), list[str]()
+    reader, fighters, reasons = BlockReader(rules, saved), list[Combatant](), list[str]()
 
-    def recruit(block: Block) -> Fighter:
+    def recruit(block: Block) -> Combatant:
         return recruited(visit, rules, visit.active_holder(visit.find(block.character).id), block)
 
     for key in dict.fromkeys(lineup.party):

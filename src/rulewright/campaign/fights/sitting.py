@@ -9,7 +9,7 @@ from pydantic import JsonValue, TypeAdapter
 from rulewright.campaign.fights.trail import head_of, step_of
 from rulewright.campaign.payloads import FightStart, FightStep
 from rulewright.campaign.visit import Holder, NotFound, Receipt, Visit
-from rulewright.play.fight import Fight, Fighter, State, fight_rules
+from rulewright.play.fight import Combatant, Fight, State, fight_rules
 from rulewright.play.fight.edits import set_hit_points
 from rulewright.play.fight.muster import refreshed
 from rulewright.play.fight.state import Line
@@ -18,7 +18,7 @@ from rulewright.sheet import Sheet, decide
 from rulewright.store import Visibility
 
 T = TypeVar("T")
-_ROSTER = TypeAdapter(list[Fighter])
+_ROSTER = TypeAdapter(list[Combatant])
 _STATE = TypeAdapter(State)
 _LINES = TypeAdapter(list[Line])
 
@@ -39,7 +39,7 @@ class Sitting:
     start: int = 0
     version: int = 0
     roster_at: int = 0
-    stored_roster: list[Fighter] = field(default_factory=list)
+    stored_roster: list[Combatant] = field(default_factory=list)
 
     def __post_init__(self) -> None:
         self._was_over = self.fight.is_over

@@ -52,10 +52,10 @@ def initiative(roll: int, own: int, speed: int, move: int, draw: int, conditions
     return roll + own + speed + move + draw + conditions
 
 
-def turn_order(count: int, speed: int, low_first: bool, ties_by_speed: bool) -> int:
+def turn_order(count: int, speed: int, low_first: bool, faster_wins_ties: bool) -> int:
     """The lowest acts first, and equals act at once."""
     place = count if low_first else -count
-    return place * 1_000_000 + (speed if ties_by_speed else 0)
+    return place * 1_000_000 + (speed if faster_wins_ties else 0)
 
 
 def grip(strength: int, one_handed: int, weapons_in_hand: int) -> int:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from rulewright.errors import Refused, suggestion
 from rulewright.play.fight.muster import from_block
-from rulewright.play.fight.records import Fighter
+from rulewright.play.fight.records import Combatant
 from rulewright.rules import BadRules, Layer, Ruleset, bundled_names, fold, load
 from rulewright.rules.combat_blocks import MOST_COMBATANTS, Block, BlockReader
 from rulewright.rules.layers import read_text
@@ -16,7 +16,7 @@ from rulewright.rules.problems import KeyPath, LocatedProblem
 
 LISTS = ("combatant", "combatants")
 KEYS = ("rules", "name", *LISTS)
-Recruiter = Callable[[Block], Fighter]
+Recruiter = Callable[[Block], Combatant]
 
 
 @dataclass(frozen=True)
@@ -52,7 +52,7 @@ class FightFile:
 
     def fighters(
         self, rules: Ruleset, recruit: Recruiter, saved: Mapping[str, str] | None = None
-    ) -> list[Fighter]:
+    ) -> list[Combatant]:
         """`recruit` finds a character. Raises every problem at once, each at its line."""
         reader = BlockReader(rules, saved)
         problems: list[tuple[KeyPath, str]] = [
@@ -60,7 +60,7 @@ class FightFile:
             for key in self.document
             if key not in KEYS
         ]
-        fighters: list[Fighter] = []
+        fighters: list[Combatant] = []
         for key in (key for key in self.document if key in LISTS):
             listed = self.document[key]
             for place, table in enumerate(listed if isinstance(listed, list) else [listed]):

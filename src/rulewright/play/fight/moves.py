@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rulewright.play.fight.records import Fighter
+from rulewright.play.fight.records import Combatant
 from rulewright.play.fight.state import NOBODY, Control, Deed, Status
 
 PromptKind = Literal["declare", "turn", "parry", "roll", "ruling", "number", "resolve", "over"]
@@ -125,7 +125,7 @@ class Reorder:
 
 @dataclass(frozen=True)
 class Join:
-    fighters: tuple[Fighter, ...]
+    fighters: tuple[Combatant, ...]
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ from rulewright.errors import Refused
 from rulewright.formula import Fact, parse_roll, show
 from rulewright.play.checks import Attempt
 from rulewright.play.fight.arithmetic import NO_ROLL
-from rulewright.play.fight.records import Arm, Fighter, FightRules, Knack, Stun, effect_key
+from rulewright.play.fight.records import Arm, Combatant, FightRules, Knack, Stun, effect_key
 from rulewright.rules import Catalog, Ruleset, Track, fold
 from rulewright.rules.combat import Hands, Meaning, Property, Weapon
 from rulewright.rules.combat_blocks import (
@@ -35,12 +35,12 @@ def fight_rules(rules: Ruleset) -> FightRules:
         combat=combat,
         always_hits=NO_ROLL if combat.always_hits is None else combat.always_hits,
         always_misses=NO_ROLL if combat.always_misses is None else combat.always_misses,
-        ties_by_speed=nobody.holds(combat.ties_by_speed),
+        faster_wins_ties=nobody.holds(combat.faster_wins_ties),
         best_roll_parries=bool(combat.parry and nobody.holds(combat.parry.best_roll_parries)),
     )
 
 
-def from_block(rules: Ruleset, block: Block) -> list[Fighter]:
+def from_block(rules: Ruleset, block: Block) -> list[Combatant]:
     """As many as the block counts. `enlisted` tells them apart."""
     reader = BlockReader(rules)
     stats = reader.combat.stats.values()
@@ -50,7 +50,9 @@ def from_block(rules: Ruleset, block: Block) -> list[Fighter]:
     return [_Muster(sheet, block, npc=True, holder="").fighter()] * block.count
 
 
-def from_sheet(sheet: Sheet, holder: str, block: Block | None = None, npc: bool = False) -> Fighter:
+def from_sheet(
+    sheet: Sheet, holder: str, block: Block | None = None, npc: bool = False
+) -> Combatant:
     """The block may give a name, a side, a tactic and weapons. The rest comes from the sheet."""
     block, rules = block or Block(), sheet.rules
     if sheet.kind != rules.default_kind.id:
@@ -66,7 +68,7 @@ def from_sheet(sheet: Sheet, holder: str, block: Block | None = None, npc: bool 
     return _Muster(sheet, block, npc, holder).fighter()
 
 
-def refreshed(fighter: Fighter, sheet: Sheet) -> Fighter:
+def refreshed(fighter: Combatant, sheet: Sheet) -> Combatant:
     """After its sheet has changed in mid-fight. Its arms keep their places."""
     muster = _Muster(sheet, Block(), fighter.npc, fighter.holder)
     weapons, had = muster.reader.weapons, [arm.id for arm in fighter.arms]
@@ -76,7 +78,7 @@ def refreshed(fighter: Fighter, sheet: Sheet) -> Fighter:
     return replace(muster.fighter(), arms=tuple(arms), **{k: getattr(fighter, k) for k in kept})
 
 
-def enlisted(newcomers: Sequence[Fighter], present: Sequence[Fighter] = ()) -> list[Fighter]:
+def enlisted(newcomers: Sequence[Combatant], present: Sequence[Combatant] = ()) -> list[Combatant]:
     """Numbers those who share a name, and spells each side one way."""
     if len(newcomers) + len(present) > MOST_COMBATANTS:
         raise Refused(f"A fight has a limit of {MOST_COMBATANTS} combatants.")
@@ -137,7 +139,7 @@ class _Muster:
     def stated(self, meaning: Meaning) -> int | None:
         return next(map(int, self.reader.given(self.block, meaning)), None)
 
-    def fighter(self) -> Fighter:
+    def fighter(self) -> Combatant:
         combat, number = self.combat, self.number
         hands = combat.hands or Hands()
         primary, level = number(hands.primary), self.stated("level")
@@ -150,7 +152,7 @@ class _Muster:
             )
             for key, move in combat.moves.items()
         }
-        return Fighter(
+        return Combatant(
             name=self.block.name or self.sheet.name,
             side=self.block.side or (FOES if self.npc else PARTY),
             hit_points=max(1, number(combat.hit_points)),
@@ -226,7 +228,7 @@ class _Muster:
             id="",
             name=OWN_WEAPON,
             damage=damage,
-            damage_bonus=self.number(self.combat.melee_damage),
+            damage_bonus=self.number(self.combat.melee_bonus),
             to_hit=self.stated("to_hit") or 0,
             speed=self.stated("speed") or 0,
             natural=True,
@@ -253,7 +255,7 @@ class _Muster:
             id=weapon.id,
             name=weapon.name,
             damage=str(damage),
-            damage_bonus=0 if missile else self.number(self.combat.melee_damage),
+            damage_bonus=0 if missile else self.number(self.combat.melee_bonus),
             to_hit=self.number(formula("to_hit"), local) if to_hit is None else to_hit,
             speed=self.number(formula("speed"), local) if speed is None else speed,
             parry=self.number(formula("parry"), local),

@@ -1,6 +1,6 @@
 """The rules and the combatants of a fight, with every formula worked out.
 
-A Fighter is a stored format: add fields with defaults, and never change one's meaning.
+A Combatant is a stored format: add fields with defaults, and never change one's meaning.
 """
 
 from collections.abc import Mapping
@@ -48,7 +48,7 @@ class Knack:
 
 
 @dataclass(frozen=True)
-class Fighter:
+class Combatant:
     name: str
     side: str
     hit_points: int
@@ -86,7 +86,7 @@ class FightRules:
     combat: Combat
     always_hits: int
     always_misses: int
-    ties_by_speed: bool
+    faster_wins_ties: bool
     best_roll_parries: bool
 
     @property

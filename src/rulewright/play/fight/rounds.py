@@ -37,7 +37,7 @@ def next_count(scene: Scene, _: Step) -> None:
 
 def place_in_order(scene: Scene, who: int) -> int:
     stance, low_first = scene.stance(who), scene.combat.first == "low"
-    by_speed = scene.rules.ties_by_speed
+    by_speed = scene.rules.faster_wins_ties
     return arithmetic.turn_order(stance.count or 0, stance.speed, low_first, by_speed)
 
 

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 
 from rulewright.play.fight import arithmetic
 from rulewright.play.fight.moves import Parry
-from rulewright.play.fight.records import Arm, Fighter, FightRules
+from rulewright.play.fight.records import Arm, Combatant, FightRules
 from rulewright.play.fight.state import NOBODY, Line, Note, Stance, State, Status, Step
 from rulewright.rules import Catalog
 from rulewright.rules.combat import Condition, Manoeuvre
 
 
 class Scene:
-    def __init__(self, rules: FightRules, fighters: Sequence[Fighter], state: State) -> None:
+    def __init__(self, rules: FightRules, fighters: Sequence[Combatant], state: State) -> None:
         self.rules = rules
         self.combat = rules.combat
         self.fighters = list(fighters)
@@ -144,7 +144,7 @@ class Scene:
         return arithmetic.grip(self.fighters[who].strength, one_handed, len(self.stance(who).hands))
 
     def say(self, text: str, working: str = "", who: int = NOBODY) -> None:
-        self.log.append(Line(self.state.round, text, working, who))
+        self.log.append(Line(self.state.round, text, working.replace("-", "−"), who))
 
     def then(self, *steps: Step) -> None:
         """These come next, in this order."""
@@ -179,7 +179,7 @@ class Scene:
             stance.threat = NOBODY
 
 
-def first_stance(fighter: Fighter) -> Stance:
+def first_stance(fighter: Combatant) -> Stance:
     left = max(0, fighter.hit_points - fighter.wounds)
     return Stance(
         hit_points=left,

@@ -10,7 +10,7 @@ from rulewright.errors import Refused
 from rulewright.play.fight import blows, deeds, edits, moves, rounds, steps, tactics
 from rulewright.play.fight.moves import Move, Prompt
 from rulewright.play.fight.muster import enlisted
-from rulewright.play.fight.records import Fighter, FightRules
+from rulewright.play.fight.records import Combatant, FightRules
 from rulewright.play.fight.scene import Scene, first_stance
 from rulewright.play.fight.state import NOBODY, Deed, State, Step
 
@@ -19,7 +19,7 @@ NOT_NOW = "The fight is not waiting for that."
 
 class _Moment(NamedTuple):
     state: State
-    fighters: list[Fighter]
+    fighters: list[Combatant]
     lines: int
     notes: int
 
@@ -30,7 +30,7 @@ class Fight(Scene):
     def __init__(
         self,
         rules: FightRules,
-        fighters: Sequence[Fighter],
+        fighters: Sequence[Combatant],
         state: State | None = None,
         undoable: bool = False,
     ) -> None:

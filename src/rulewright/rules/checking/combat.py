@@ -9,7 +9,7 @@ from rulewright.rules.combat_blocks import OWN_KEYS, BlockReader, moves_of, weap
 from rulewright.rules.parts import P
 from rulewright.rules.problems import KeyPath
 
-ON_SHEET = ("defence", "baseline", "hit_points", "to_hit", "melee_damage", "level", "initiative")
+ON_SHEET = ("defence", "baseline", "hit_points", "to_hit", "melee_bonus", "level", "initiative")
 FIGURES = ("damage", "to_hit", "speed", "parry", "free_parries")
 ON_COMBATANT: Local = dict.fromkeys(section.ON_COMBATANT, PLAIN)
 
@@ -45,7 +45,7 @@ class _Inspector:
 
     def general(self) -> None:
         combat = self.combat
-        self.formulas((), combat, (*ON_SHEET, "ties_by_speed"), {})
+        self.formulas((), combat, (*ON_SHEET, "faster_wins_ties"), {})
         self.formulas((), combat, ("rest",), dict.fromkeys(section.IN_REST, PLAIN))
         self.formulas(("hands",), combat.hands, ("primary", "draw", "single"), {})
         self.formulas(("hands",), combat.hands, ("off",), dict.fromkeys(section.IN_OFF_HAND, PLAIN))
