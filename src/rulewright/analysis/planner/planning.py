@@ -90,8 +90,12 @@ def best_use(
 
 
 def cheapest_route(sheet: Sheet, goals: Sequence[Goal], watch: Watch) -> Route | None:
-    """For callers that need neither words nor causes."""
-    return joined(for_goals(Survey(Market(sheet), watch), goals)).solve(watch.quiet()).route
+    """For callers that ask many times, and want only what is proved. None if there is no way."""
+    solver = joined(for_goals(Survey(Market(sheet), watch), goals))
+    found = solver.solve(watch.quiet()) if solver.reach.is_tabulated else None
+    if found is None or not found.is_proved:
+        raise PastLimit("Its prices and gates hang on too many other purchases to tabulate.")
+    return found.route
 
 
 def _cheapest(survey: Survey, goals: Sequence[Goal], watch: Watch) -> tuple[Route, bool]:

@@ -7,14 +7,14 @@ from itertools import count
 
 from rulewright.analysis.planner.goals import Goal
 from rulewright.analysis.planner.model import Basket, Model
-from rulewright.analysis.planner.moves import Route, moves_in, next_purchase, try_move
+from rulewright.analysis.planner.moves import Move, Route, moves_in, next_purchase, try_move
 from rulewright.analysis.planner.spying import Lever
 from rulewright.analysis.planner.survey import Question, Reach, Survey, Table, Worth
 from rulewright.analysis.watch import Watch
 from rulewright.sheet import Account, Holdings, Sheet
-from rulewright.sheet.requests import Choose
+from rulewright.sheet.requests import Buy, Choose
 
-MOST_TRIALS = 10_000
+MOST_TRIALS = 6_000
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,7 @@ class Solver:
             route = self._in_order(basket)
             if route and self._merit(route) == (-basket.worth, *self._ranked(basket.cost)):
                 return Found(route, basket.is_optimal)
+        route = route or self._hasty()
         while True:
             reads: set[Lever] = set()
             found = self._search(route, reads, watch)
@@ -121,6 +122,32 @@ class Solver:
                 del answers[choice]
                 return route.then(outcome)
         return None
+
+    def _hasty(self) -> Route | None:
+        """Something for a search to beat: always buy what is nearest to the task."""
+        market, route = self.survey.market, Route(self.survey.sheet.holdings)
+        asked = {lever.id for table in (*self.needs, *self.wishes) for lever in table.levers}
+        named = {goal.track for goal in self.task.goals}
+        held = {track.id for track in market.sheet.tracks}
+
+        def distance(move: Move) -> tuple[bool, ...]:
+            key = move.track if isinstance(move, Buy) else ""
+            return bool(key), key not in named, key not in asked, key not in held
+
+        while self.task.wishes or not self.task.is_met(self._sheet(route)):
+            self.survey.watch.check()
+            sheet = self._sheet(route)
+            # A track whose own goal is met is raised further only as a last resort.
+            met = {goal.track for goal in self.task.goals if goal.is_met(sheet)}
+            met -= {goal.track for goal in self.task.goals if not goal.is_met(sheet)}
+            moves = sorted(moves_in(market, self.reach, route.holdings), key=distance)
+            moves.sort(key=lambda move: isinstance(move, Buy) and move.track in met)
+            tried = (route.then(try_move(market, route.holdings, move)) for move in moves)
+            legal = (e for e in tried if not e.outcomes[-1].barriers and self.task.affords(e))
+            if (further := next(legal, None)) is None:
+                return route if self.task.wishes else None
+            route = further
+        return route
 
     def _search(self, best: Route | None, reads: set[Lever], watch: Watch) -> Found:
         """Visits sheets from the cheapest up, so the first to meet the goals is the answer."""

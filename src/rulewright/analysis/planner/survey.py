@@ -19,7 +19,7 @@ from rulewright.sheet.prices import price_of
 from rulewright.sheet.requests import Choice
 from rulewright.sheet.wording import GM
 
-MOST_CELLS = 20_000
+MOST_CELLS = 2_500
 MOST_GAIN = 200
 
 Worth = int | Fraction
@@ -103,9 +103,11 @@ class Survey:
         if not levers or (best is not None and first == best):
             # A goal that is met today could still be spoilt, so its levers are kept.
             return Table(levers, {} if first is None else {(0,) * len(levers): first})
+        # A track has a table for each step, and they share its allowance.
+        most = MOST_CELLS // (len(self.market.ahead(own.id)) if own and best is None else 1)
         while True:
             sizes = [self._span(lever) + 1 for lever in levers]
-            if prod(sizes) > MOST_CELLS or any(e.kind not in ("track", "score") for e in levers):
+            if prod(sizes) > most or any(e.kind not in ("track", "score") for e in levers):
                 return Table(levers, {}, is_whole=False)
             cells = {} if first is None else {(0,) * len(levers): first}
             for cell in filter(any, product(*map(range, sizes))):

@@ -1,0 +1,45 @@
+"""What a ruleset's numbers come to, found by playing them on plain holders."""
+
+from rulewright.analysis.audit import chances, levels, prices, specialising
+from rulewright.analysis.audit.findings import Finding, benches
+from rulewright.analysis.tables import Table
+from rulewright.analysis.watch import Watch
+from rulewright.errors import Refused
+from rulewright.rules import Ruleset
+
+__all__ = ["Finding", "as_tables", "audit"]
+
+_PROBES = (
+    prices.whole_price,
+    prices.price_of_success,
+    prices.idle_steps,
+    levels.earliest_levels,
+    levels.idle_gates,
+    levels.empty_levels,
+    specialising.break_even,
+    specialising.wasteful_splits,
+    chances.impossible_outcomes,
+    chances.certain_success,
+    chances.worse_steps,
+)
+
+
+def audit(rules: Ruleset, watch: Watch | None = None) -> list[Finding]:
+    work = [(bench, probe) for bench in benches(rules) for probe in _PROBES]
+    findings: list[Finding] = []
+    for (bench, probe), part in (watch or Watch()).each(work):
+        try:
+            findings += probe(bench, part)
+        except Refused as refusal:
+            name = bench.ladder.name
+            text = f"Part of the audit of {name} could not be done. {' '.join(refusal.reasons)}"
+            findings.append(Finding("not_audited", name, text, {}))
+    # Ladders that share a check may find the same thing.
+    return list({finding.text: finding for finding in findings}.values())
+
+
+def as_tables(findings: list[Finding]) -> list[Table]:
+    """The findings themselves, and then the figures behind them."""
+    rows = tuple((each.code, each.subject, each.text) for each in findings)
+    behind = [each.table for each in findings if each.table]
+    return [Table("Findings", ("Code", "Subject", "Finding"), rows), *behind]

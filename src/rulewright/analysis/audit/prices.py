@@ -1,0 +1,110 @@
+"""What steps cost, set against what they give."""
+
+from collections.abc import Hashable, Iterator
+from fractions import Fraction
+from itertools import groupby, pairwise
+
+from rulewright.analysis.audit.findings import Bench, Finding, attempt_on
+from rulewright.analysis.models import with_step
+from rulewright.analysis.planner import Goal
+from rulewright.analysis.planner.planning import cheapest_route
+from rulewright.analysis.tables import Cell, Row, Table, cell_text
+from rulewright.analysis.watch import Watch
+from rulewright.formula import show
+from rulewright.rules import Step, Track
+from rulewright.sheet import Sheet
+from rulewright.sheet.change import Change
+from rulewright.sheet.grants import give_for_step
+from rulewright.sheet.wording import listed, money
+
+MOST_LISTED = 10
+
+
+def whole_price(bench: Bench, watch: Watch) -> Iterator[Finding]:
+    """Only for what is rolled: other ladders are a list of prices, and say it themselves."""
+    track, currency = bench.track, bench.currency
+    prices = [bench.price(track, place) for place in range(len(bench.steps))]
+    known = [price for price in prices if price is not None]
+    if not (currency and bench.rules.check_of(track)) or known != prices or len(known) < 2:
+        return
+    text = (
+        f"Every step of {track.name}{bench.for_whom} costs {money(sum(known), currency)} in all. "
+        f"The first is {known[0]:,} of that, and the last {known[-1]:,}."
+    )
+    figures: dict[str, Cell] = {"total": sum(known), "first": known[0], "last": known[-1]}
+    yield Finding("whole_price", bench.ladder.name, text, figures)
+
+
+def price_of_success(bench: Bench, watch: Watch) -> Iterator[Finding]:
+    currency = bench.currency
+    if currency is None:
+        return
+    rates: dict[str, Fraction] = {}
+    rows: list[Row] = []
+    attempts = [bench.attempt(step) for step in (None, *bench.steps)]
+    for place, (before, after) in enumerate(pairwise(attempts)):
+        price, name = bench.price(bench.track, place), bench.name_of(bench.steps[place])
+        if after and price is not None:
+            gain = 100 * (after.odds.success - (before.odds.success if before else 0))
+            if gain > 0:
+                rates[name] = price / gain
+            rows.append((name, rates.get(name)))
+    if len(rates) < 2:
+        return
+    first = cell_text(bench.price(bench.track, 0))
+    changes = [next(run) for _, run in groupby(rates.items(), key=lambda pair: pair[1])]
+    if len(changes) > MOST_LISTED:
+        changes = [changes[0], changes[len(changes) // 2], changes[-1]]
+    word = "at" if len(changes) != 1 else "at every step from"
+    each = listed(f"{cell_text(rate)} {word} {name}" for name, rate in changes)
+    text = (
+        f"One percentage point of success costs, in {currency.name}: {each} "
+        f"({bench.track.name}{bench.for_whom}, whose first step costs {first})."
+    )
+    title = f"{currency.name} for one point of success in {bench.track.name}"
+    table = Table(title, ("Step", "Price of a point"), tuple(rows), "bars", currency.name)
+    yield Finding("price_of_success", bench.ladder.name, text, dict(rates), table=table)
+
+
+def idle_steps(bench: Bench, watch: Watch) -> Iterator[Finding]:
+    """Steps that are paid for and change no roll, value or grant."""
+    if bench.currency is None:
+        return
+    for track in (bench.track, *bench.children[:1]):
+        if not bench.rules.check_of(track):
+            continue
+        sheet = bench.sheet
+        if track.parent and (route := cheapest_route(sheet, [_first_step(bench, track)], watch)):
+            sheet = Sheet(bench.rules, route.holdings)
+        for place, (before, step) in enumerate(pairwise([None, *bench.steps])):
+            assert step is not None
+            price = bench.price(track, place)
+            is_same = _effect(sheet, track, before) == _effect(sheet, track, step)
+            if price and is_same and not _grants_anything(sheet, track, step):
+                name = bench.name_of(step)
+                what = f"a specialisation such as {track.name}" if track.parent else track.name
+                text = (
+                    f"In {what}, {name} buys nothing: it costs {money(price, bench.currency)}, "
+                    "and changes no roll or value."
+                )
+                yield Finding("idle_step", track.name, text, {"step": name, "price": price}, True)
+
+
+def _first_step(bench: Bench, track: Track) -> Goal:
+    return Goal(about="step", track=track.id, part=bench.steps[0].id)
+
+
+def _effect(start: Sheet, track: Track, step: Step | None) -> Hashable:
+    sheet, rules = with_step(start, track, step), start.rules
+    attempt = attempt_on(sheet, track)
+    own = [sheet.track_value(track, value) for value in rules.ladder_of(track).values.values()]
+    own += [sheet.value(value) for value in rules.values.values() if value.kind == sheet.kind]
+    own += [sheet.score(score) for score in rules.scores.values() if score.kind == sheet.kind]
+    return attempt and (attempt.modifier, attempt.odds.ways), *(show(each.value) for each in own)
+
+
+def _grants_anything(sheet: Sheet, track: Track, step: Step) -> bool:
+    before = with_step(sheet, track, step).holdings
+    change = Change(sheet.rules, before, quoting=True)
+    give_for_step(change, track, step)
+    return bool(change.pooled or change.unrolled or change.holdings != before)

@@ -1,0 +1,36 @@
+import pytest
+
+from rulewright.campaign import Campaign, Visit, plans
+from rulewright.sheet import requests
+from tests.rulesets.table import Character, game, refusal
+
+
+@pytest.fixture
+def visit(tmp_path):
+    with Campaign.new(tmp_path / "game.rulewright", game("karil")) as campaign:
+        gm = Visit(campaign)
+        with campaign.database.writing():
+            gm.submit(Character("karil", "class=Fighter").requests[0])
+            gm.submit(requests.Finish(holder="ana"))
+        yield gm
+
+
+def test_a_pinned_plan_is_bought_as_far_as_the_purse_goes_and_then_whole(visit):
+    plans.pin(visit, "ana", plans.plan(visit, "ana", ["Swimming>=Basic", "Fighter>=2"]).goals)
+    assert "2,150 XP short" in refusal(plans.buy, visit, "ana")
+    assert [step.cost for step in plans.pinned(visit, "ana").ready] == [300]
+    plans.buy(visit, "ana", partly=True)
+    assert plans.pinned(visit, "ana").plan.cost == {"xp": 2600}
+
+    with visit.campaign.database.writing():
+        visit.submit(requests.Award(holders=("ana",), currency="xp", amount=2150))
+    assert "training" in refusal(plans.buy, visit, "ana")
+    assert "now costs" in refusal(plans.buy, visit, "ana", confirm=True, quoted={"xp": 1})
+    tap = Visit(visit.campaign, key="tap")
+    assert not plans.buy(tap, "ana", confirm=True).repeated
+    assert plans.buy(tap, "ana", confirm=True).repeated
+    assert plans.sheet_of(visit, "ana").balance("xp") == 0
+    assert plans.pinned(visit, "ana").plan.steps == ()
+
+    plans.unpin(visit, "ana")
+    assert plans.pinned(visit, "ana") is None
