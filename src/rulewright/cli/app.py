@@ -25,6 +25,7 @@ VERBS = {
     **dict.fromkeys(["audit", "compare"], "workshop"),
     **dict.fromkeys(["rules"], "rules"),
     **dict.fromkeys(["export"], "exporting"),
+    **dict.fromkeys(["backups", "restore"], "backups"),
 }
 
 

@@ -20,6 +20,7 @@ from rulewright.web.pages import (
     live,
     party,
     rules,
+    safety,
     sheet,
     shop,
     table,
@@ -44,6 +45,7 @@ FEATURES: list[Routes] = [
     history.routes,
     *rules.FEATURES,
     *workshop.FEATURES,
+    *safety.FEATURES,
 ]
 
 

@@ -1,0 +1,3 @@
+from rulewright.web.routing import Routes
+
+FEATURES: list[Routes] = []
