@@ -50,7 +50,7 @@ def planned(sheet, *typed):
         ("skilless-loose", "", ["hunting bows ≥ +9"], {"points": 16}),
         ("skilless-loose", "", ["Hunting Bows>=+9", "Longbows>=+9"], {"points": 21}),
         ("skilless-loose", "", ["Quantum Physics>=50%"], {"points": 8}),
-        ("skilless-loose", "", ["str>=14"], {"points": 8}),
+        ("skilless-loose", "", ["str>=14"], {"points": 7}),
         ("skilless", "class=Fighter", ["Wizardry.spell_level>=2"], {"points": 3}),
         ("karil", "class=Fighter", ["Rapier>=Master"], {"xp": 64000, "slots": 7}),
         ("karil", "class=Mage", ["Rapier>=Skilled"], {"xp": 160000, "slots": 4}),

@@ -1,3 +1,5 @@
+from types import SimpleNamespace
+
 import pytest
 
 from rulewright.campaign import Campaign, Visit, plans
@@ -34,3 +36,18 @@ def test_a_pinned_plan_is_bought_as_far_as_the_purse_goes_and_then_whole(visit):
 
     plans.unpin(visit, "ana")
     assert plans.pinned(visit, "ana") is None
+
+
+def test_a_player_plans_only_for_their_own_and_sees_no_secret_currency(tmp_path):
+    rules = game("skilless", "currencies.points.secret = true")
+    with Campaign.new(tmp_path / "game.rulewright", rules) as campaign:
+        gm = Visit(campaign)
+        player, stranger = (Visit(campaign, SimpleNamespace(id=seat)) for seat in ("p1", "p2"))
+        create = Character(rules, "class=Fighter").requests[0]
+        with campaign.database.writing():
+            gm.submit(create.model_copy(update={"seat": "p1"}))
+        plans.pin(gm, "ana", plans.plan(gm, "ana", ["Archery>=3"]).goals)
+        (problem,) = plans.pinned(player, "ana").problems
+        assert "Only the GM can raise Archery" in problem
+        assert "point" not in problem + refusal(plans.best_use, player, "ana", ["Archery"], 5)
+        assert "no such character" in refusal(plans.plan, stranger, "ana", ["Archery>=3"])

@@ -63,4 +63,6 @@ def _made(rules: Ruleset, kind: str, calling: Track | None) -> Sheet:
     name = calling.name if calling else rules.kinds.name_of(kind)
     create = Create(holder="", name=name, holder_kind=kind, seed="model", picks=picks)
     holdings = decide(rules, Holdings(), create, "").after
-    return Sheet(rules, decide(rules, holdings, Finish(holder=""), "", carry=True).after)
+    holdings = decide(rules, holdings, Finish(holder=""), "", carry=True).after
+    # An open choice would make whatever is tried first look free.
+    return Sheet(rules, Holdings(each for each in holdings if each.account is not Account.CHOICE))

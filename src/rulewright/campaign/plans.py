@@ -116,7 +116,7 @@ def buy(
     if goals is None and not (goals := _pinned_goals(sheet)):
         raise Refused(f"{sheet.name} has no pinned plan.")
     found = _planned(visit, sheet, tuple(goals))
-    if quoted is not None and dict(quoted) != found.cost:
+    if quoted is not None and any(due > quoted.get(key, 0) for key, due in found.cost.items()):
         raise Refused(f"The plan now costs {found.cost_text}, so nothing was bought.")
     steps, stopped_by = ready(sheet.name, found, confirm)
     if not steps or (stopped_by and not partly):

@@ -123,7 +123,7 @@ def _show(screen: "Screen", rules: Ruleset, found: Plan) -> None:
             step.text,
             money(step.cost, rules.currencies[step.currency]) if step.currency else "",
             step.needs,
-            ", ".join(step.brings),
+            step.brings_text,
         )
         for place, step in enumerate(merged(found.steps), 1)
     ]

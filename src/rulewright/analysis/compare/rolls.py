@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from fractions import Fraction
+from math import ceil
 from statistics import median_low
 
 from rulewright import dice
@@ -23,6 +24,8 @@ USUAL_RANKS = range(10)
 MOST_DICE = 8
 MOST_NUMBERS = 41
 MOST_TOTALS = 2_000
+# A longer ladder is sampled, since its contests are every step against every step.
+MOST_STEPS = 12
 
 
 def read_span(text: str, what: str) -> list[int]:
@@ -64,6 +67,7 @@ def compare_dice(
         return Chance(roll.at_most(target + rank) if under else roll.at_least(target - rank))
 
     note = "Roll no more than target plus rank." if under else "Roll plus rank meets the target."
+    rows: tuple[Row, ...]
     rows = tuple((rank, *(chance(each, rank, middle) for each in odds.values())) for rank in ranks)
     tables = [Table(f"Chance against {middle}", ("Rank", *odds), rows, "lines", "%", note)]
     gaps = range(min(MOST_NUMBERS // 2, max(ranks) - min(ranks)) + 1)
@@ -108,10 +112,13 @@ def _by_step(sheet: Sheet, track: Track, targets: list[int], watch: Watch) -> li
         step = steps[(len(steps) - 1) // 2]
         sheet = with_step(sheet, parent, step)
         held.append(f"With {track_at(rules, parent, step)}.")
-    every = (None, *ladder.steps.values())
+    steps = list(ladder.steps.values())
+    stride = ceil(len(steps) / MOST_STEPS)
+    every = (None, *steps[(len(steps) - 1) % stride :: stride])
     tried = {step_name(ladder, s): attempt_on(with_step(sheet, track, s), track) for s in every}
     attempts = {name: attempt for name, attempt in tried.items() if attempt}
     top = Attempt(with_step(sheet, track, every[-1]), track, target=next(iter(targets), None))
+    columns: dict[str, tuple[int, int | None]]
     if top.target is None:
         columns = {f"Modifier {mod:+}": (mod, top.target) for mod in _usual_modifiers(top)}
     else:

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from rulewright.analysis.planner.goals import Goal
 from rulewright.analysis.planner.market import Market
 from rulewright.analysis.planner.moves import moves_in, next_purchase, try_move
-from rulewright.analysis.planner.solving import Solver, for_goals
+from rulewright.analysis.planner.solving import MOST_TRIALS, Solver, for_goals
 from rulewright.analysis.planner.spying import Lever
 from rulewright.rules import Track
 from rulewright.sheet import Sheet
@@ -16,26 +16,30 @@ from rulewright.sheet.wording import GM, listed, track_at
 MOST_CAUSES = 4
 
 
-def why_impossible(solver: Solver) -> list[str]:
+def why_impossible(solver: Solver, is_proved: bool) -> list[str]:
+    """Without `is_proved`, the search only ran out of trials, and the reasons say so."""
     survey, goals = solver.survey, solver.task.goals
     if len(goals) > 1:
         alone = [for_goals(survey, [goal])[0] for goal in goals]
-        hopeless = [each for each in alone if each.solve(survey.watch.quiet()).route is None]
-        if hopeless:
-            return [reason for each in hopeless for reason in why_impossible(each)]
+        found = [(each, each.solve(survey.watch.quiet())) for each in alone]
+        if hopeless := [(each, result.is_proved) for each, result in found if not result.route]:
+            return [reason for each in hopeless for reason in why_impossible(*each)]
     sheet, has_dice = _utmost(solver)
     causes = list(dict.fromkeys(_causes(survey.market, sheet, goals)))[:MOST_CAUSES]
     if has_dice and any(goal.about == "value" for goal in goals):
         causes.append("A plan does not count on dice that are still to be rolled.")
     names = listed(goal.text(sheet.rules) for goal in goals)
+    verdict = f"{names} is out of reach for {sheet.name}."
     if len(goals) > 1:
-        return [" ".join([f"{names} can each be reached, but not together.", *causes])]
-    if goals[0].about != "step" and not goals[0].is_met(sheet):
+        verdict = f"{names} can each be reached, but not together."
+    elif goals[0].about != "step" and not goals[0].is_met(sheet):
         if sheet.holdings == survey.sheet.holdings:
             causes.insert(0, f"It is {goals[0].standing(sheet)}, and nothing on sale changes it.")
         else:
             causes.insert(0, f"With all that bears on it bought, it is {goals[0].standing(sheet)}.")
-    return [" ".join([f"{names} is out of reach for {sheet.name}.", *causes])]
+    if not is_proved:
+        verdict = f"No plan for {names} was found in the limit of {MOST_TRIALS:,} trial purchases."
+    return [" ".join([verdict, *causes])]
 
 
 def _utmost(solver: Solver) -> tuple[Sheet, bool]:
@@ -72,11 +76,10 @@ def _causes(market: Market, sheet: Sheet, goals: Sequence[Goal]) -> Iterator[str
 
 
 def _stopped(market: Market, sheet: Sheet, track: Track) -> Iterator[str]:
-    move, held = next_purchase(sheet, track.id), sheet.step(track)
+    move = next_purchase(sheet, track.id)
     currency = currency_for(sheet, track)
     if move is None:
-        assert held is not None
-        yield f"{track_at(sheet.rules, track, held)} is its last step."
+        yield f"{track.name} can go no higher."
     elif currency and currency.secret and not market.secrets:
         yield f"Only the GM can raise {track.name}."
     else:

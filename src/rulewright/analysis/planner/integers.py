@@ -58,7 +58,7 @@ class Program:
             model = highspy.HighsLp()
             model.num_col_, model.num_row_ = len(self.tops), len(rows)
             model.col_cost_ = [objective.get(place, 0) for place in range(len(self.tops))]
-            model.col_lower_, model.col_upper_ = [0] * len(self.tops), self.tops
+            model.col_lower_, model.col_upper_ = [0.0] * len(self.tops), [*map(float, self.tops)]
             model.integrality_ = [highspy.HighsVarType.kInteger] * len(self.tops)
             model.row_lower_ = [least for least, _, _ in rows]
             model.row_upper_ = [most for _, _, most in rows]

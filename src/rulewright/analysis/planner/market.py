@@ -6,7 +6,7 @@ from typing import Literal
 
 from rulewright.analysis.planner.spying import Lever, SpyChange, SpySheet
 from rulewright.formula import NEVER
-from rulewright.rules import Grant, Modifier, Step, Track
+from rulewright.rules import Grant, Ladder, Modifier, Step, Track
 from rulewright.sheet import Holdings, Sheet
 from rulewright.sheet.choices import open_choices
 from rulewright.sheet.prices import currency_for, price_of
@@ -85,7 +85,7 @@ class Market:
         elif giver.kind == "track" and giver.id in rules.tracks:
             track = rules.tracks[giver.id]
             ladder = rules.ladder_of(track)
-            parts = (ladder, track, *ladder.steps.values())
+            parts: list[Ladder | Track | Step] = [ladder, track, *ladder.steps.values()]
             grants = [grant for part in parts for grant in part.grants.values()]
             modifiers = [*ladder.modifiers.values(), *track.modifiers.values()]
         elif giver.kind == "trait" and giver.id in rules.traits:
@@ -120,7 +120,7 @@ class Market:
         spy = self.spy(self.sheet.holdings, self._naming_reads)
         if giver.kind == "trait":
             return spy.named(names, spy.about_trait(self.rules.traits[giver.id]))
-        track: Track = self.rules.tracks[giver.id]
+        track = self.rules.tracks[giver.id]
         steps = list(self.rules.steps_of(track).values())
         if not any("step" in formula for formula in formulas):
             steps = steps[:1]

@@ -9,15 +9,7 @@ from rulewright.analysis.planner.goals import MOST_GOALS, Goal, track_of
 from rulewright.analysis.planner.market import Market
 from rulewright.analysis.planner.moves import Move, Route, try_move
 from rulewright.analysis.planner.records import Plan, Standing, describe
-from rulewright.analysis.planner.solving import (
-    MOST_TRIALS,
-    Found,
-    Solver,
-    Task,
-    for_goals,
-    joined,
-    overlap,
-)
+from rulewright.analysis.planner.solving import Solver, Task, for_goals, joined, overlap
 from rulewright.analysis.planner.survey import Question, Survey
 from rulewright.analysis.watch import PastLimit, Watch
 from rulewright.errors import Refused
@@ -107,42 +99,38 @@ def _cheapest(survey: Survey, goals: Sequence[Goal], watch: Watch) -> tuple[Rout
     moves: list[Move] = []
     reasons: list[str] = []
     for solver, each in zip(solvers, found, strict=True):
-        if each.route is None and each.is_proved:
-            reasons += why_impossible(solver)
+        if each.route:
+            moves += _moves(each.route)
+        elif not each.is_proved and (further := _one_by_one(solver, watch.quiet())):
+            moves += further
         else:
-            moves += _moves(each) if each.route else _one_by_one(solver, watch.quiet())
+            reasons += why_impossible(solver, each.is_proved)
     if reasons:
         raise Refused(*reasons)
-    route = _replayed(survey.market, moves, goals)
-    if route is None:
-        raise _lost()
-    return route, survey.is_certain and all(each.is_proved for each in found)
+    if route := _replayed(survey.market, moves, goals):
+        return route, survey.is_certain and all(each.is_proved for each in found)
+    if route := _replayed(survey.market, _one_by_one(joined(solvers), watch.quiet()), goals):
+        return route, False
+    raise Refused("The purchases for these goals get in each other's way. Try fewer at a time.")
 
 
-def _moves(found: Found) -> list[Move]:
-    return [outcome.move for outcome in found.route.outcomes] if found.route else []
+def _moves(route: Route) -> list[Move]:
+    return [outcome.move for outcome in route.outcomes]
 
 
 def _one_by_one(solver: Solver, watch: Watch) -> list[Move]:
-    """Where the goals together are too much to search, each starts from where the last ended."""
+    """For goals that are too much to search together. Each starts from where the last ended."""
     if len(solver.task.goals) == 1:
-        raise _lost()
+        return []
     sheet, moves = solver.survey.sheet, list[Move]()
     for goal in solver.task.goals:
         survey = Survey(Market(sheet, solver.survey.market.secrets), watch)
-        found = for_goals(survey, [goal])[0].solve(watch)
-        if found.route is None:
-            raise _lost()
-        sheet = Sheet(sheet.rules, found.route.holdings)
-        moves += _moves(found)
+        route = for_goals(survey, [goal])[0].solve(watch).route
+        if route is None:
+            return []
+        sheet = Sheet(sheet.rules, route.holdings)
+        moves += _moves(route)
     return moves
-
-
-def _lost() -> PastLimit:
-    return PastLimit(
-        f"No plan was found within the limit of {MOST_TRIALS:,} trial purchases. "
-        "Try fewer goals, or nearer ones."
-    )
 
 
 def _replayed(market: Market, moves: Iterable[Move], goals: Sequence[Goal]) -> Route | None:
@@ -176,7 +164,7 @@ def _for_draft(market: Market, goals: Sequence[Goal], watch: Watch) -> tuple[Rou
     early: list[Move] = []
     late: list[Move] = []
     holdings, waiting = draft.holdings, set[str]()
-    for move in (outcome.move for outcome in route.outcomes):
+    for move in _moves(route):
         outcome = try_move(market, holdings, move)
         key = move.track if isinstance(move, Buy) else ""
         if outcome.barriers or outcome.shortfall or key in waiting:
@@ -187,7 +175,7 @@ def _for_draft(market: Market, goals: Sequence[Goal], watch: Watch) -> tuple[Rou
             holdings = outcome.after
     best = _replayed(market, [*early, FINISH, *late] if late else early, goals)
     if best is None or sum(best.cost.values()) > sum(route.cost.values()):
-        best = _replayed(market, [FINISH, *(outcome.move for outcome in route.outcomes)], goals)
+        best = _replayed(market, [FINISH, *_moves(route)], goals)
     assert best is not None
     return best, proved and not survey.minds_finishing
 
@@ -217,7 +205,7 @@ def _budgeted(market: Market, paid_in: set[str], typed: str) -> str:
 
 def _arrivals(after: Sheet, route: Route) -> Iterator[Goal]:
     rules = after.rules
-    for move in (outcome.move for outcome in route.outcomes):
+    for move in _moves(route):
         key = move.track if isinstance(move, Buy) else ""
         key = move.option if isinstance(move, Choose) else key
         if isinstance(move, Choose) and key in rules.scores:

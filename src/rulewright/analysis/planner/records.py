@@ -1,5 +1,6 @@
 """A plan as people read it."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
@@ -25,6 +26,13 @@ class PlanStep:
     """What the GM must confirm, if anything."""
     affordable: bool
     """Today's purse pays for this step and all before it."""
+
+    @property
+    def brings_text(self) -> str:
+        counts = Counter(self.brings).items()
+        return ", ".join(
+            text if count == 1 else f"{text} ({count} times)" for text, count in counts
+        )
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,6 @@
 """Tabulates goals, prices, gates and grants, by putting the real questions to trial sheets."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from itertools import product
@@ -110,7 +110,8 @@ class Survey:
             if prod(sizes) > most or any(e.kind not in ("track", "score") for e in levers):
                 return Table(levers, {}, is_whole=False)
             cells = {} if first is None else {(0,) * len(levers): first}
-            for cell in filter(any, product(*map(range, sizes))):
+            grid = filter(any, product(*map(range, sizes)))
+            for cell in grid if own else self._past_gates(levers, grid):
                 below = [worth for other, worth in cells.items() if all(map(le, other, cell))]
                 if best in below:
                     continue
@@ -145,6 +146,26 @@ class Survey:
                 reach.levers[lever] = None
                 waiting += self._behind(lever, reach)
         return reach
+
+    def _past_gates(
+        self, levers: tuple[Lever, ...], grid: Iterable[tuple[int, ...]]
+    ) -> Iterator[tuple[int, ...]]:
+        """Leaves out the cells that hold a step whose gate the cell itself keeps shut."""
+        gates: dict[tuple[int, tuple[int, ...], tuple[tuple[int, ...], ...]], int] = {}
+        for place, lever in enumerate(levers):
+            rungs = self.rungs(lever.id) if lever.kind == "track" and len(levers) > 1 else []
+            for distance, rung in enumerate(rungs, 1):
+                for gate in rung.gates:
+                    if gate.is_whole and gate.levers and set(gate.levers) <= set(levers):
+                        places = tuple(map(levers.index, gate.levers))
+                        gates.setdefault((place, places, tuple(gate.cells)), distance)
+        for cell in grid:
+            if all(
+                any(all(map(le, way, (cell[each] for each in places))) for way in ways)
+                for (place, places, ways), distance in gates.items()
+                if cell[place] >= distance
+            ):
+                yield cell
 
     def _behind(self, lever: Lever, reach: Reach) -> list[Lever]:
         market = self.market
