@@ -78,6 +78,7 @@ def test_a_draft_spends_its_starting_purse_before_it_finishes():
         ("karil", "class=Mage", "Fangs", ["Fangs", "Slith"]),
         ("karil", "class=Mage", "Swimming>=+5", ["low is better"]),
         ("karil", "class=Mage", "Swiming>=Basic", ["Did you mean Swimming"]),
+        ("karil", "class=Mage", "hit points>=30", ["out of reach", "dice"]),
         ("skilless-loose", "", "Longbows>=+19", ["Longbows", "+18"]),
         ("skilless-loose", "", "str>=19", ["Strength", "more than 8"]),
         ("skilless", "class=Fighter", "Fighter>=5", ["Fighter", "not for sale"]),

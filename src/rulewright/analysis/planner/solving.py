@@ -152,7 +152,7 @@ class Solver:
     def _search(self, best: Route | None, reads: set[Lever], watch: Watch) -> Found:
         """Visits sheets from the cheapest up, so the first to meet the goals is the answer."""
         market, task = self.survey.market, self.task
-        start, places = Route(market.sheet.holdings), count()
+        start, places = Route(self._without_idle_choices()), count()
         waiting = [(self._ranked(start.cost), 0, next(places), start)]
         seen, trials = set(), 0
         while waiting:
@@ -170,7 +170,7 @@ class Solver:
                 if not task.wishes:
                     break
             if trials > MOST_TRIALS:
-                return Found(best, False)
+                return Found(self._on_whole_sheet(best), False)
             watch.tell(trials / MOST_TRIALS)
             for move in moves_in(market, self.reach, route.holdings):
                 trials += 1
@@ -179,7 +179,21 @@ class Solver:
                 if not outcome.barriers and task.affords(further):
                     ranked = self._ranked(further.cost)
                     heappush(waiting, (ranked, len(further.outcomes), next(places), further))
-        return Found(best, True)
+        return Found(self._on_whole_sheet(best), True)
+
+    def _without_idle_choices(self) -> Holdings:
+        """Every purchase looks at the open choices, which would draw them all into a search."""
+        return Holdings(
+            each
+            for each in self.survey.sheet.holdings
+            if each.account is not Account.CHOICE or Lever("choice", each.item) in self.reach.levers
+        )
+
+    def _on_whole_sheet(self, route: Route | None) -> Route | None:
+        whole = Route(self.survey.sheet.holdings)
+        for outcome in route.outcomes if route else ():
+            whole = whole.then(try_move(self.survey.market, whole.holdings, outcome.move))
+        return whole if route else None
 
     def _state(self, holdings: Holdings) -> frozenset[object]:
         earned = self.survey.market.earned
