@@ -28,8 +28,11 @@ class Shelves:
 
 @reads
 def browse(visit: Visit, holder: str, search: str = "", ladder: str = "") -> Shelves:
-    """Every track of the holder's kind that has each word of the search, held or not."""
-    sheet, rules = visit.sheet(visit.holder(holder), explaining=True), visit.rules
+    """Every track of the holder's kind that has each word of the search, held or not.
+
+    Workings take long and are left out. `one_track` has them.
+    """
+    sheet, rules = visit.sheet(visit.holder(holder)), visit.rules
     ladders = [each for each in rules.ladders.values() if each.kind == sheet.kind]
     words = _plain(search[:200]).split()
     found = [

@@ -2,9 +2,12 @@
 
 import re
 from fractions import Fraction
+from functools import lru_cache
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
+from rulewright.campaign.story import LogLine
 from rulewright.rules import ORIGIN_NAMES
 from rulewright.sheet.wording import signed
 
@@ -31,6 +34,12 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
+@lru_cache(maxsize=256)
+def told_before(line: LogLine) -> Markup:
+    """After a tap, every device is sent the log again, and all but one line are as they were."""
+    return Markup(templates.get_template("told.html").render(line=line))
+
+
 templates = Environment(
     loader=PackageLoader("rulewright.web"),
     autoescape=True,
@@ -42,4 +51,4 @@ templates = Environment(
 templates.filters.update(
     percent=percent, number=number, minus=minus, sentence=sentence, signed=signed
 )
-templates.globals.update(ORIGIN_NAMES=ORIGIN_NAMES)
+templates.globals.update(ORIGIN_NAMES=ORIGIN_NAMES, told_before=told_before)

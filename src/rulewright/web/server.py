@@ -1,6 +1,7 @@
 """Listening on a port, until Ctrl-C."""
 
 import asyncio
+import gc
 import socket
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
@@ -45,6 +46,8 @@ def serve(
             timeout_keep_alive=60,
             timeout_graceful_shutdown=2,
         )
+        # Otherwise each full collection walks every imported module, and holds up a tap.
+        gc.freeze()
         on_ready(f"http://{LOOPBACK}:{site.port}/enter/{site.gm_keys.link}")
         _MainServer(config, site.lan).run([listener])
 

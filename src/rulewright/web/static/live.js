@@ -44,7 +44,9 @@ async function fetchInto(region, state) {
   const headers = { "HX-Request": "true" };
   if (state.stamp && !state.force) headers["If-None-Match"] = state.stamp;
   state.wanted = state.force = false;
-  const response = await fetch(addressOf(region), { headers });
+  // After a sleep or a change of network, a request on an old connection may never be answered.
+  const signal = AbortSignal.timeout?.(SILENCE_MS);
+  const response = await fetch(addressOf(region), { headers, signal });
   const html = await response.text();
   if (response.status === 304) return;
   if (writing) {
@@ -153,6 +155,7 @@ document.addEventListener(
 );
 document.addEventListener("visibilitychange", connect);
 window.addEventListener("online", connect);
+window.addEventListener("offline", () => events && lost());
 window.addEventListener("pagehide", hangUp);
 window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 

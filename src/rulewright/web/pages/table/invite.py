@@ -41,7 +41,7 @@ def seats(here: Context) -> Response:
 
 @routes.post("/invite/open")
 def open_network(here: Context) -> Response:
-    here.site.lan.open(here.part("campaign"), here.text("address"), here.site.port)
+    here.site.lan.open(here.part("campaign"), here.text("ip"), here.site.port)
     return here.go(here.at("invite"))
 
 

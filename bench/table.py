@@ -1,0 +1,243 @@
+"""Time a tap until it shows on every device at the table: `python bench/table.py`.
+
+A real server runs in its own process, on loopback, with a campaign of 5,000 entries and then one
+of 50,000. Eight HTTP clients are the devices: the GM's screen, a second GM's window on the party
+page, five players on their sheets and one in the shop. Each listens to the event stream and, as
+live.js does, refetches every live region that its real page declares. A tap's time runs from
+sending the write until the last device holds the last of its regions. Drawing is not timed.
+The taps of the two campaigns take turns, so that other load falls on both alike.
+"""
+
+import asyncio
+import html
+import json
+import os
+import re
+import signal
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import AsyncExitStack, ExitStack
+from pathlib import Path
+from random import Random
+from secrets import token_hex
+from urllib.parse import urlencode, urlsplit
+
+from rulewright.campaign import Campaign, Visit, characters, gm, mends, rolls, seating, spending
+from rulewright.rules import load
+from rulewright.web.site import key_of
+
+SIZES = (5_000, 50_000)
+TAPS = 200
+WARM_UP = 10
+PLAYERS = 6
+SKILL, FOR_SALE = "Healing", "Sailing"
+MOST_MS, MOST_RATIO, MOST_MB = 100, 1.5, 200
+
+
+def play(visit, party, random):
+    """One deed of an evening: mostly rolls, and now and then something that changes a sheet."""
+    holder, luck = random.choice(party), random.random()
+    if luck < 0.70:
+        rolls.check(visit, holder, SKILL, random.choice((0, 0, -10, 10)), secret=luck < 0.05)
+    elif luck < 0.85:
+        rolls.free_roll(visit, random.choice(("d20", "2d6+1", "4d6kh3")))
+    elif luck < 0.88:
+        call = rolls.call_for_check(visit, party, SKILL).entry
+        for each in party:
+            rolls.answer_call(visit, call, each)
+    elif luck < 0.94:
+        gm.award(visit, random.randrange(100, 900), "XP", party, luck < 0.91, "A good evening")
+    elif luck < 0.97:
+        characters.keep_notes(visit, holder, f"Owes the ferryman {random.random()} coins. " * 5)
+    elif luck < 0.99:
+        mends.undo(visit, gm.adjust(visit, holder, "check", -10, "Exhausted").entry)
+    else:
+        mends.undo(visit, spending.buy(visit, holder, FOR_SALE).entry)
+
+
+def build(path, entries):
+    """The party, and each player's invitation."""
+    with Campaign.new(path, load("karil")) as campaign, campaign.database.writing():
+        visit, random = Visit(campaign), Random(entries)
+        characters.add_sample_party(visit)
+        party = [holder.id for holder in visit.holders()]
+        while len(party) < PLAYERS:
+            party.append(characters.copy(visit, party[0], f"Hireling {len(party)}").holder)
+        gm.award(visit, 100_000, "XP", party)
+        for holder in party:
+            if visit.sheet(visit.holder(holder)).step(visit.rules.tracks.find(SKILL)) is None:
+                spending.buy(visit, holder, SKILL)
+        seating.seat_characters(visit, party)
+        while campaign.ledger.position() < entries:
+            play(visit, party, random)
+        return {key: seating.mint_link(visit, visit.holder(key).seat) for key in party}
+
+
+class Device:
+    """It speaks HTTP by hand: a client library would take more of the processor than the server."""
+
+    def __init__(self, port, stack):
+        self.port, self.stack = port, stack
+        self.cookie, self.idle, self.stamps = "", [], {}
+        self.shows = asyncio.Condition()
+        self.position = 0
+
+    async def connect(self):
+        reader, writer = await asyncio.open_connection("127.0.0.1", self.port)
+        self.stack.callback(writer.close)
+        return reader, writer
+
+    async def send(self, connection, method, path, headers, body=""):
+        reader, writer = connection
+        host = f"127.0.0.1:{self.port}"
+        headers = {"Host": host, "Origin": f"http://{host}", "Cookie": self.cookie, **headers}
+        lines = "".join(f"{name}: {value}\r\n" for name, value in headers.items())
+        writer.write(f"{method} {path} HTTP/1.1\r\n{lines}\r\n{body}".encode())
+        status, *fields = (await reader.readuntil(b"\r\n\r\n")).decode().strip().split("\r\n")
+        return int(status.split()[1]), dict(field.split(": ", 1) for field in fields)
+
+    async def request(self, method, path, headers=None, body=""):
+        connection = self.idle.pop() if self.idle else await self.connect()
+        status, fields = await self.send(connection, method, path, headers or {}, body)
+        text = (await connection[0].readexactly(int(fields.get("content-length", 0)))).decode()
+        self.idle.append(connection)
+        assert status < 400, (path, status, text)
+        return fields, text
+
+    async def write(self, path, **form):
+        body = urlencode(form)
+        headers = {
+            "Idempotency-Key": token_hex(8),
+            "HX-Request": "true",
+            "Content-Type": "application/x-www-form-urlencoded",
+            "Content-Length": len(body),
+        }
+        await self.request("POST", path, headers, body)
+
+    async def open(self, link, page):
+        fields, _ = await self.request("GET", link)
+        self.cookie = fields["set-cookie"].split(";")[0]
+        _, text = await self.request("GET", page)
+        # A region inside a closed <details> is not fetched.
+        text = re.sub(r"<details.*?</details>", "", text, flags=re.S)
+        regions = map(html.unescape, re.findall(r'data-live="([^"]+)"', text))
+        self.regions = [each + f"?track={SKILL}" * each.endswith("glance") for each in regions]
+        self.texts = {}
+        listening = asyncio.create_task(self.listen(re.search(r'data-events="(.+?)"', text)[1]))
+        self.stack.callback(listening.cancel)
+
+    async def listen(self, events):
+        connection = await self.connect()
+        await self.send(connection, "GET", events, {})
+        while line := await connection[0].readline():
+            if said := re.match(rb"data: (\d+)", line):
+                await asyncio.gather(*map(self.refetch, self.regions))
+                async with self.shows:
+                    self.position = int(said[1])
+                    self.shows.notify_all()
+
+    async def refetch(self, region):
+        headers = {"HX-Request": "true", "If-None-Match": self.stamps.get(region, "none")}
+        fields, text = await self.request("GET", region, headers)
+        if "etag" in fields:
+            self.stamps[region], self.texts[region] = fields["etag"], text
+
+    async def reach(self, position):
+        async with self.shows:
+            await asyncio.wait_for(self.shows.wait_for(lambda: self.position >= position), 30)
+
+
+class Table:
+    def __init__(self, folder, entries):
+        self.path, self.folder = folder / f"{entries}.campaign", folder
+        self.invitations = build(self.path, entries)
+        self.party, self.prefix = list(self.invitations), f"/c/{key_of(self.path)}"
+        self.times = {"roll": [], "purchase": []}
+
+    def start(self, stack):
+        folders = {f"XDG_{name}_HOME": str(self.folder) for name in ("DATA", "STATE")}
+        command = ["-m", "rulewright", "serve", "--json", "--no-browser", "--port", "0"]
+        self.server = subprocess.Popen(
+            [sys.executable, *command],
+            env=os.environ | folders | {"RULEWRIGHT_CAMPAIGN": str(self.path)},
+            stdout=subprocess.PIPE,
+        )
+        stack.enter_context(self.server)
+        stack.callback(self.server.send_signal, signal.SIGINT)
+        self.link = urlsplit(json.loads(self.server.stdout.readline())["url"])
+
+    async def seat(self, stack):
+        pages = [f"{self.prefix}/h/{holder}" for holder in self.party]
+        pages[-1] += "/shop"
+        pages += [f"{self.prefix}/screen", f"{self.prefix}/"]
+        links = [f"{self.prefix}/join/{token}" for token in self.invitations.values()]
+        self.devices = [Device(self.link.port, stack) for _ in pages]
+        for device, link, page in zip(
+            self.devices, links + [self.link.path] * 2, pages, strict=True
+        ):
+            await device.open(link, page)
+            await device.reach(1)
+
+    async def tap(self, device, path, **form):
+        """Milliseconds until all eight are current."""
+        entry, began = device.position + 1, time.perf_counter()
+        await device.write(self.prefix + path, **form)
+        await asyncio.gather(*(each.reach(entry) for each in self.devices))
+        return (time.perf_counter() - began) * 1000
+
+    async def round(self, number):
+        device, holder = self.devices[number % PLAYERS], self.party[number % PLAYERS]
+        self.times["roll"].append(await self.tap(device, f"/h/{holder}/check", track=SKILL))
+        for each in self.devices:
+            log = each.texts.get(f"{self.prefix}/recent")
+            assert log is None or f'id="entry-{device.position}"' in log
+        self.times["purchase"].append(await self.tap(device, f"/h/{holder}/buy", track=FOR_SALE))
+        assert any(f"buys {FOR_SALE}" in text for text in self.devices[-1].texts.values())
+        await self.tap(device, "/undo", entry=device.position)
+
+    def figures(self):
+        found = {}
+        for name, times in self.times.items():
+            found[f"{name}_median_ms"] = statistics.median(times[WARM_UP:])
+            found[f"{name}_p95_ms"] = statistics.quantiles(times[WARM_UP:], n=20)[-1]
+        status = Path(f"/proc/{self.server.pid}/status").read_text("utf-8")
+        return found | {"peak_mb": int(re.search(r"VmHWM:\s*(\d+)", status)[1]) * 1024 / 10**6}
+
+
+async def _take_turns(tables, taps):
+    async with AsyncExitStack() as stack:
+        for table in tables:
+            await table.seat(stack)
+        for number in range(WARM_UP + taps):
+            for table in tables:
+                await table.round(number)
+
+
+def measure(sizes=SIZES, taps=TAPS):
+    """For each size, the median and p95 of rolls and purchases, and the peak memory (Linux)."""
+    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
+        tables = [Table(Path(folder), entries) for entries in sizes]
+        for table in tables:
+            table.start(stack)
+        asyncio.run(_take_turns(tables, taps))
+        return {entries: table.figures() for entries, table in zip(sizes, tables, strict=True)}
+
+
+def main():
+    figures = measure()
+    small, large = (figures[size] for size in SIZES)
+    print(f"{'entries':18}" + "".join(f"{size:10,}" for size in SIZES) + f"{'ratio':>8}")
+    for name in small:
+        print(f"{name:18}{small[name]:10.1f}{large[name]:10.1f}{large[name] / small[name]:8.2f}")
+    tails = [name for name in large if "p95" in name]
+    holds = all(large[name] <= min(MOST_MS, MOST_RATIO * small[name]) for name in tails)
+    holds = holds and large["peak_mb"] < MOST_MB
+    print(f"Within {MOST_MS} ms, {MOST_RATIO} times and {MOST_MB} MB: {'yes' if holds else 'NO'}")
+    return 0 if holds else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())
