@@ -15,6 +15,12 @@ class Refused(Exception):
         self.reasons = reasons
 
 
+def plain_words(error: OSError) -> str:
+    """What the system refused, as a sentence."""
+    cause = error.strerror or str(error)
+    return f"{error.filename}: {cause}." if error.filename else f"{cause}."
+
+
 def suggestion(typed: str, known: Iterable[str]) -> str:
     """A sentence, with its leading space, that offers the nearest known name. Empty if none is."""
     spellings = {name.casefold(): name for name in known}

@@ -5,9 +5,10 @@ from pathlib import Path
 from random import Random, SystemRandom
 from typing import Self
 
+from rulewright.campaign.keeper import Keeper
 from rulewright.campaign.payloads import Adopt, new_entry
 from rulewright.rules import Ruleset
-from rulewright.store import Damaged, Database, Ledger, RulesShelf, Seats, Visibility
+from rulewright.store import Database, Ledger, RulesShelf, Seats, Visibility
 
 
 class Campaign:
@@ -19,13 +20,16 @@ class Campaign:
         self.name = database.path.stem
         self.ledger = Ledger(database)
         self.shelf = RulesShelf(database)
-        self.seats = Seats(database)
+        self.keeper = Keeper(database)
+        self.seats = Seats(database, self.keeper.note_seat)
         self.rng: Random = SystemRandom()
         self.rules_for = lru_cache(maxsize=16)(self.shelf.get)
 
     @classmethod
     def open(cls, path: Path) -> Self:
-        return cls(Database.open(path))
+        campaign = cls(Database.open(path))
+        campaign.database.before_write = campaign.keeper.before_write
+        return campaign
 
     @classmethod
     def new(cls, path: Path, rules: Ruleset) -> Self:
@@ -41,10 +45,11 @@ class Campaign:
         """Today's rules."""
         adoption = self.ledger.latest_standing("adopt")
         if adoption is None:
-            raise Damaged(f"{self.path} is damaged: it has no rules.")
+            raise self.database.damaged("it has no rules")
         return self.rules_for(adoption.rules)
 
     def close(self) -> None:
+        self.keeper.wait()
         self.database.close()
 
     def __enter__(self) -> Self:

@@ -18,6 +18,10 @@ def folder() -> Path:
     return user_data_path("rulewright", appauthor=False) / "campaigns"
 
 
+def backups_folder() -> Path:
+    return folder().with_name("backups")
+
+
 def state_folder() -> Path:
     return user_state_path("rulewright", appauthor=False)
 

@@ -6,9 +6,11 @@ import sys
 
 def main() -> None:
     from rulewright.cli.app import rulewright
+    from rulewright.cli.verb import showing
 
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             # A terminal that cannot show a name must not cost us the rest of the reply.
             stream.reconfigure(errors="replace")
-    rulewright(prog_name="rulewright")
+    with showing("The reply"):
+        rulewright(prog_name="rulewright")

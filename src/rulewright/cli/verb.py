@@ -1,9 +1,11 @@
 """What all verbs share: --json, --campaign, refusals and exit codes."""
 
 import json
+import os
 import re
-from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+import sys
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, wraps
 from pathlib import Path
@@ -11,10 +13,10 @@ from typing import TYPE_CHECKING, Any, NoReturn
 
 import click
 
-from rulewright.errors import Refused
+from rulewright.errors import Refused, plain_words
 
 if TYPE_CHECKING:
-    from rulewright.campaign import Visit
+    from rulewright.campaign import Campaign, Visit
     from rulewright.cli.screen import Screen
 
 CAMPAIGN_OPTION = click.option(
@@ -48,12 +50,42 @@ class Desk:
         from rulewright.campaign import Campaign, Visit, library
 
         path = library.chosen(self.option)
-        campaign = self.cleanup.enter_context(Campaign.open(path))
+        self.cleanup.enter_context(_offering_a_backup(path))
+        campaign = Campaign.open(path)
+        self.cleanup.callback(_close, campaign)
         library.remember(path)
         return Visit(campaign)
 
     def holder(self, name: str) -> str:
         return self.visit.find(name).id
+
+
+@contextmanager
+def _offering_a_backup(path: Path) -> Iterator[None]:
+    from rulewright.campaign.health import blaming_damage
+    from rulewright.store import Damaged
+
+    try:
+        with blaming_damage(path):
+            yield
+    except Refused as refusal:
+        if path.exists() and not isinstance(refusal, Damaged):
+            raise
+        from rulewright.campaign.backups import latest
+
+        if backup := latest(path):
+            offer = (
+                f"Its latest backup is of {backup.when}, at entry {backup.entries:,}. "
+                f'To go back to it: rulewright restore --campaign "{path}"'
+            )
+            raise Refused(*refusal.reasons, offer) from None
+        raise
+
+
+def _close(campaign: "Campaign") -> None:
+    campaign.close()
+    if campaign.keeper.trouble:
+        click.echo(printable(f"Warning: {campaign.keeper.trouble}"), err=True)
 
 
 class Number(click.ParamType[int]):
@@ -89,12 +121,29 @@ def verb(function: Callable[..., Reply | None]) -> click.Command:
             with ExitStack() as cleanup:
                 desk = Desk(campaign or before_the_verb.get("campaign"), as_json, cleanup)
                 if reply := function(desk, **arguments):
-                    _say(reply, as_json)
+                    with showing("The command was carried out, but its reply"):
+                        _say(reply, as_json)
         except Refused as refusal:
             _refuse(refusal, as_json)
+        except OSError as error:
+            _refuse(Refused(plain_words(error)), as_json)
 
     command = click.command(function.__name__.rstrip("_"), cls=Verb)(run)
     return JSON_OPTION(CAMPAIGN_OPTION(command))
+
+
+@contextmanager
+def showing(what: str) -> Iterator[None]:
+    """For output, which may go to a full disk or to a pipe that nobody reads any more."""
+    try:
+        yield
+    except OSError as error:
+        with suppress(OSError):
+            # Python would try the rest of the output again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if not isinstance(error, BrokenPipeError):
+                click.echo(f"{what} could not be shown. {plain_words(error)}", err=True)
+        raise SystemExit(1) from None
 
 
 def _say(reply: Reply, as_json: bool) -> None:

@@ -1,6 +1,6 @@
 """A campaign's one SQLite file. All the SQL is here."""
 
-from rulewright.store.database import Damaged, Database
+from rulewright.store.database import Damaged, Database, FileTrouble
 from rulewright.store.ledger import Entry, Ledger, NewEntry, Visibility
 from rulewright.store.seats import Seat, Seats
 from rulewright.store.shelf import RulesShelf
@@ -9,6 +9,7 @@ __all__ = [
     "Damaged",
     "Database",
     "Entry",
+    "FileTrouble",
     "Ledger",
     "NewEntry",
     "RulesShelf",

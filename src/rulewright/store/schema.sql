@@ -78,6 +78,9 @@ CREATE TABLE waiting (
     PRIMARY KEY (entry, subject)
 ) WITHOUT ROWID;
 
+-- One random row. It ties a campaign to its backups, whatever its file is called.
+CREATE TABLE identity (id TEXT NOT NULL);
+
 CREATE TABLE seats (id TEXT PRIMARY KEY, name TEXT NOT NULL, revoked INTEGER NOT NULL DEFAULT 0);
 
 CREATE TABLE tokens (

@@ -1,5 +1,6 @@
 """Players' seats, and the hashes of the tokens that lead to them."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal
 
@@ -17,8 +18,9 @@ class Seat:
 
 
 class Seats:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, on_save: Callable[[Seat], None] | None = None) -> None:
         self._database = database
+        self._on_save = on_save
 
     def all(self) -> list[Seat]:
         rows = self._database.rows(
@@ -39,6 +41,17 @@ class Seats:
         )
         if seat.revoked:
             self._database.rows("DELETE FROM tokens WHERE seat = ?", (seat.id,))
+        if self._on_save:
+            self._on_save(seat)
+
+    def take_from(self, other: "Seats") -> None:
+        for seat in other.all():
+            self.save(seat)
+        for row in other._database.rows("SELECT hash, seat, purpose, made FROM tokens"):
+            self.add_token(*row)
+
+    def drop_tokens(self) -> None:
+        self._database.rows("DELETE FROM tokens")
 
     def add_token(self, token_hash: str, seat: str, purpose: Purpose, now: str) -> None:
         row = (token_hash, seat, purpose, now)

@@ -4,7 +4,11 @@ import hashlib
 from pathlib import PurePath
 
 from rulewright.rules import Layer, Ruleset, restore
-from rulewright.store.database import Damaged, Database
+from rulewright.store.database import Database
+
+
+def _hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()
 
 
 class RulesShelf:
@@ -13,7 +17,7 @@ class RulesShelf:
 
     def keep(self, rules: Ruleset) -> None:
         for place, layer in enumerate(rules.layers):
-            text_hash = hashlib.sha256(layer.text.encode()).hexdigest()
+            text_hash = _hash(layer.text)
             self._database.rows(
                 "INSERT OR IGNORE INTO texts VALUES (?, ?)", (text_hash, layer.text)
             )
@@ -23,13 +27,16 @@ class RulesShelf:
 
     def layers(self, rules_hash: str) -> tuple[Layer, ...]:
         rows = self._database.rows(
-            "SELECT name, texts.text, bundled FROM layers JOIN texts ON texts.hash = layers.text"
+            "SELECT name, texts.text, bundled, layers.text"
+            " FROM layers LEFT JOIN texts ON texts.hash = layers.text"
             " WHERE rules = ? ORDER BY place",
             (rules_hash,),
         )
         if not rows:
-            raise Damaged(f"{self._database.path} is damaged: a version of its rules is missing.")
-        return tuple(Layer(name, text, bool(bundled)) for name, text, bundled in rows)
+            raise self._database.damaged("a version of its rules is missing")
+        if any(not isinstance(text, str) or _hash(text) != kept for _, text, _, kept in rows):
+            raise self._database.damaged("the text of its rules is not as it was saved")
+        return tuple(Layer(name, text, bool(bundled)) for name, text, bundled, _ in rows)
 
     def get(self, rules_hash: str) -> Ruleset:
         return restore(self.layers(rules_hash))

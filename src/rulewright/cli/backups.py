@@ -1,0 +1,105 @@
+"""Seeing a campaign's backups, and going back to one."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulewright.campaign import Campaign, health, library
+from rulewright.campaign import backups as kept
+from rulewright.campaign.vault import Backup, Occasion
+from rulewright.cli.verb import NUMBER, Desk, Reply, verb
+from rulewright.errors import Refused
+
+if TYPE_CHECKING:
+    from rulewright.cli.screen import Screen
+
+REMARKS = {
+    Occasion.ROUTINE: "",
+    Occasion.REPLACED: "set aside by a restore",
+    Occasion.DAMAGED: "damaged, and set aside by a restore",
+}
+
+
+@verb
+@click.option("--now", is_flag=True, help="Make a backup first.")
+def backups(desk: Desk, now: bool) -> Reply:
+    """Check that the campaign is whole, and list its backups."""
+    path = library.chosen(desk.option)
+    if now:
+        with Campaign.open(path) as campaign:
+            campaign.keeper.back_up()
+    vault = kept.vault_of(path)
+    found, fault = vault.backups(), _fault_of(path)
+    if not found and not path.exists():
+        raise Refused(fault)
+
+    def show(screen: "Screen") -> None:
+        screen.say(fault or f"{path} is whole.", "yellow" if fault else "bold")
+        if not found:
+            screen.say("It has no backups yet. One is made before each day's first change.")
+            return
+        rows = (
+            (str(number), e.when, f"{e.entries:,}" if e.is_whole else "", REMARKS[e.occasion])
+            for number, e in enumerate(found, 1)
+        )
+        screen.table([">Number", "Made", ">Entries", "Note"], rows)
+        screen.aside(f"They are in {vault.folder}")
+        screen.aside("To go back to one: `rulewright restore NUMBER`.")
+
+    listed = [{"number": number, **_data(each)} for number, each in enumerate(found, 1)]
+    return Reply({"campaign": str(path), "fault": fault or None, "backups": listed}, show)
+
+
+@verb
+@click.argument("number", type=NUMBER, required=False, metavar="[NUMBER]")
+def restore(desk: Desk, number: int | None) -> Reply:
+    """Go back to a backup, by its number in `backups`. Nothing is lost by it.
+
+    A damaged or missing campaign needs no number: it gets its latest backup.
+    """
+    path = library.chosen(desk.option)
+    restored = kept.restore(path, _chosen(path, number).path.name)
+    library.remember(path)
+    backup, aside = restored.backup, restored.set_aside
+    numbers = {each.path: place for place, each in enumerate(kept.backups(path), 1)}
+
+    def show(screen: "Screen") -> None:
+        screen.heading(f"{path.stem} is as it was on {backup.when}, at entry {backup.entries:,}.")
+        if aside and aside.is_whole:
+            screen.aside(f"To take this back: `rulewright restore {numbers[aside.path]}`.")
+        elif aside:
+            screen.aside(f"The damaged file is kept as {aside.path}")
+        if not restored.kept_links:
+            screen.warn(["Any players need new invitations, from the web app."])
+
+    data = {"campaign": str(path), "entry": backup.entries, "restored": _data(backup)}
+    return Reply({**data, "set_aside": _data(aside) if aside else None}, show)
+
+
+def _chosen(path: Path, number: int | None) -> Backup:
+    found, latest = kept.backups(path), kept.latest(path)
+    if latest is None:
+        raise Refused(f"There is no backup of {path} on this machine.")
+    if number is None and _fault_of(path):
+        return latest
+    if number is None or not 1 <= number <= len(found):
+        raise Refused(f"Say which backup, from 1 to {len(found)}. `rulewright backups` lists them.")
+    return found[number - 1]
+
+
+def _fault_of(path: Path) -> str:
+    try:
+        health.examine(path)
+    except Refused as refusal:
+        return str(refusal)
+    return ""
+
+
+def _data(backup: Backup) -> dict[str, object]:
+    return {
+        "file": str(backup.path),
+        "made": backup.made.isoformat(timespec="seconds"),
+        "entries": backup.entries if backup.is_whole else None,
+        "occasion": backup.occasion,
+    }

@@ -1,0 +1,44 @@
+"""Copies of a campaign's file, made page by page under SQLite's own locks."""
+
+import os
+import shutil
+from contextlib import closing, suppress
+from pathlib import Path
+
+from rulewright.store.database import Database, journal_of
+
+
+def snapshot(source: Database, path: Path) -> None:
+    """One moment of the source, in a new file. It is quick because it is not yet `settle`d."""
+    path.touch(mode=0o600, exist_ok=False)
+    with closing(Database(path)) as copy:
+        copy.rows("PRAGMA synchronous=OFF")
+        copy.rows("PRAGMA journal_mode=OFF")
+        with source.reading():
+            source.copy_over(copy)
+
+
+def copy_bytes(source: Path, path: Path) -> None:
+    """For a file that nobody has open, or that SQLite cannot read."""
+    path.touch(mode=0o600, exist_ok=False)
+    shutil.copyfile(source, path)
+
+
+def settle(draft: Path, path: Path) -> None:
+    """Gives a draft its name, once a power cut can no longer leave it half written."""
+    with draft.open("r+b") as file:
+        os.fsync(file.fileno())
+    draft.replace(path)
+    # Windows cannot open a folder, and needs no such care.
+    with suppress(OSError):
+        folder = os.open(path.parent, os.O_RDONLY)
+        try:
+            os.fsync(folder)
+        finally:
+            os.close(folder)
+
+
+def move_journal(source: Path, path: Path) -> None:
+    """A journal left by a crash belongs to its own file. Played into another, it would ruin it."""
+    if journal_of(source).exists():
+        shutil.move(journal_of(source), journal_of(path))
