@@ -6,13 +6,12 @@ from dataclasses import replace
 from secrets import token_hex
 
 from rulewright.analysis.examples import Rehearsal
-from rulewright.campaign import mends, story
+from rulewright.campaign import mends, sheets, story
 from rulewright.campaign.texts import LONGEST_NOTE, clean_name, clean_text
 from rulewright.campaign.visit import Forbidden, Receipt, Visit, writes
 from rulewright.errors import Refused
 from rulewright.rules import fold
 from rulewright.sheet import Account, Particular, Posting, requests
-from rulewright.sheet.flags import flags
 from rulewright.sheet.holdings import YES
 from rulewright.sheet.keys import Makings, read_keys, typed_scores
 from rulewright.sheet.wording import listed
@@ -83,11 +82,16 @@ def preview_redraft(visit: Visit, holder: str, pairs: Pairs) -> list[str]:
     """What `redraft` would do, found by doing it and keeping nothing."""
     effects: list[str] = []
     with suppress(_OnlyLooking), visit.campaign.database.writing():
+        before = sheets.sheet_view(visit, holder)
         receipt = redraft(replace(visit, key=None), holder, pairs)
         if receipt.repeated:
             raise Refused("Nothing is different yet.")
-        effects += [*story.log_line(visit, receipt.entry).details, *receipt.remarks]
-        effects += flags(visit.sheet(visit.holder(holder)), visit.is_gm)
+        after = sheets.sheet_view(visit, holder)
+        was = {each.part.id: each.text for each in (*before.scores, *before.values)}
+        for each in (*after.scores, *after.values):
+            if was.get(each.part.id, each.text) != each.text:
+                effects.append(f"{each.part.name}: {was[each.part.id]} becomes {each.text}")
+        effects += [*story.log_line(visit, receipt.entry).details, *receipt.remarks, *after.flags]
         raise _OnlyLooking
     return effects
 

@@ -30,9 +30,12 @@ class Waiting:
 @reads
 def waiting(visit: Visit) -> list[Waiting]:
     """All that waits on this viewer's characters, oldest first."""
+    owing = visit.campaign.ledger.waiting()
+    if not owing:
+        return []
     own = {holder.id: holder for holder in visit.holders() if not holder.retired}
     rules, found = visit.rules, []
-    for key, subject in visit.campaign.ledger.waiting():
+    for key, subject in owing:
         entry = visit.campaign.ledger.get(key) if subject in own else None
         if entry is None or (entry.visibility is Visibility.GM and not visit.is_gm):
             continue

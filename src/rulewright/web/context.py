@@ -144,13 +144,16 @@ class Context:
     def skip_if_same_sheet(self) -> None:
         """A mere roll changes no sheet."""
         visit = self.visit
-        holder = visit.holder(self.holder)
-        self.skip_if_same(holder, visit.campaign.ledger.position_of(holder.id), visit.rules.hash)
+        with visit.campaign.database.reading():
+            holder = visit.holder(self.holder)
+            position = visit.campaign.ledger.position_of(holder.id)
+            self.skip_if_same(holder, position, visit.rules.hash)
 
-    def skip_if_same_party(self) -> None:
+    def skip_if_same_party(self, *causes: object) -> None:
         visit = self.visit
         holders, position_of = visit.holders(), visit.campaign.ledger.position_of
-        self.skip_if_same(holders, [position_of(each.id) for each in holders], visit.rules.hash)
+        positions = [position_of(each.id) for each in holders]
+        self.skip_if_same(holders, positions, visit.rules.hash, causes)
 
     def dialog(self, template: str, /, **values: object) -> Response:
         """Opens in the page's one dialog, whatever asked for it."""

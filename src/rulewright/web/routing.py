@@ -31,7 +31,7 @@ class Endpoint:
         here = Context(request)
         try:
             if self.method == "GET":
-                return await run_in_threadpool(self._read, here)
+                return await here.site.turns.run(self._read, here)
             return await self._write(here)
         except Unchanged:
             return Response(status_code=304)

@@ -14,6 +14,7 @@ from rulewright.campaign import Campaign, Visit, characters, library, seating
 from rulewright.campaign.texts import clean_name
 from rulewright.rules import Ruleset
 from rulewright.web.lan import LOOPBACK, Lan
+from rulewright.web.turns import Turns
 
 
 def key_of(path: Path) -> str:
@@ -73,6 +74,7 @@ class Site:
         self.lan = Lan(everywhere=lan)
         self.allow_hosts = tuple(allow_hosts)
         self.port = 0
+        self.turns = Turns()
         self.gm_keys = GmKeys()
         self.run = token_hex(16)
         """Differs at each start, so that no stamp outlives the templates that it stood for."""

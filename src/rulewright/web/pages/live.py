@@ -6,7 +6,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from sse_starlette import EventSourceResponse, ServerSentEvent
-from starlette.concurrency import run_in_threadpool
 from starlette.responses import Response
 
 from rulewright.errors import Refused
@@ -48,7 +47,7 @@ async def _positions(here: Context, table: Table) -> AsyncIterator[ServerSentEve
     table.listeners.add(woken)
     try:
         with suppress(Refused):
-            while standing := await run_in_threadpool(_standing, here, table):
+            while standing := await here.site.turns.run(_standing, here, table):
                 if told is None or standing.position != told.position:
                     yield ServerSentEvent(str(standing.position))
                 if here.is_gm and (told is None or standing.seats != told.seats):

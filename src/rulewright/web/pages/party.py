@@ -27,6 +27,7 @@ def mine(here: Context) -> Response:
 
 @routes.get("/party", Who.TABLE)
 def party(here: Context) -> Response:
+    here.skip_if_same_party(here.site.lan.door)
     return here.render("party/party.html", **_party(here))
 
 
@@ -37,7 +38,9 @@ def recent(here: Context) -> Response:
 
 @routes.get("/waiting", Who.TABLE)
 def still_waiting(here: Context) -> Response:
-    return here.render("party/waiting.html", waiting=waiting.waiting(here.visit))
+    found = waiting.waiting(here.visit)
+    here.skip_if_same(found)
+    return here.render("party/waiting.html", waiting=found)
 
 
 @routes.post("/h/{holder}/answer", Who.TABLE)
