@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from rulewright.campaign import Campaign, Visit, plans
+from rulewright.campaign import Campaign, Visit, mends, plans, story
 from rulewright.sheet import requests
 from tests.rulesets.table import Character, game, refusal
 
@@ -36,6 +36,25 @@ def test_a_pinned_plan_is_bought_as_far_as_the_purse_goes_and_then_whole(visit):
 
     plans.unpin(visit, "ana")
     assert plans.pinned(visit, "ana") is None
+
+
+def test_a_bought_plan_is_one_entry_that_undo_and_redo_take_whole(visit):
+    ledger = visit.campaign.ledger
+    with visit.campaign.database.writing():
+        award = visit.submit(requests.Award(holders=("ana",), currency="xp", amount=50_000)).entry
+    before = set(ledger.holdings("ana"))
+    goals = plans.plan(visit, "ana", ["Swimming>=Basic", "Fighter>=3"]).goals
+    entry = plans.buy(visit, "ana", goals, confirm=True, pin_too=True).entry
+    after = set(ledger.holdings("ana"))
+    assert entry == award + 1 == ledger.position()
+    assert story.log_line(visit, entry).headline.endswith("at Basic and Fighter level 3")
+    assert plans.pinned(visit, "ana").plan.steps == ()
+    assert f"Entry {entry}" in refusal(mends.undo, visit, award)
+
+    undoing = mends.undo(visit).entry
+    assert set(ledger.holdings("ana")) == before
+    mends.undo(visit, undoing)
+    assert set(ledger.holdings("ana")) == after
 
 
 def test_a_player_plans_only_for_their_own_and_sees_no_secret_currency(tmp_path):

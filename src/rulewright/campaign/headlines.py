@@ -44,6 +44,8 @@ def _deed(rules: Ruleset, request: requests.Request) -> str:
             return f"buys {_goal(rules, request.track, request.goal)}"
         case requests.Buy():
             return f"invests in {rules.tracks.name_of(request.track)}"
+        case requests.BuyPlan():
+            return _plan(rules, request)
         case requests.Give():
             return f"is granted {_goal(rules, request.track, request.goal)}"
         case requests.Choose():
@@ -62,6 +64,12 @@ def _deed(rules: Ruleset, request: requests.Request) -> str:
             verb = "has" if isinstance(request, requests.Adjust) else "no longer has"
             return f"{verb} {adjustment_text(rules, request.adjustment)}"
     return "is created" if isinstance(request, requests.Create) else "is finished"
+
+
+def _plan(rules: Ruleset, plan: requests.BuyPlan) -> str:
+    reached = {move.track: move.goal for move in plan.moves if isinstance(move, requests.Buy)}
+    goals = listed(_goal(rules, track, goal) for track, goal in reached.items())
+    return f"buys {goals}" if goals else "makes the choices of a plan"
 
 
 def _goal(rules: Ruleset, key: str, goal: str | None) -> str:

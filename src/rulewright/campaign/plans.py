@@ -1,6 +1,7 @@
 """Plans for a holder: asking for one, pinning it to the sheet, and buying it."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
@@ -12,7 +13,7 @@ from rulewright.campaign.visit import Receipt, Visit, reads, writes
 from rulewright.errors import Refused
 from rulewright.rules.parts import Record
 from rulewright.sheet import Particular, Posting, Sheet
-from rulewright.sheet.requests import Buy, Finish, Write
+from rulewright.sheet.requests import Buy, BuyPlan, Choose, Finish, Write
 
 
 class _Pin(Record):
@@ -57,14 +58,19 @@ def best_use(
     return planner.best_use(sheet_of(visit, holder), tracks, budget, currency, visit.is_gm, watch)
 
 
-@writes
 def pin(visit: Visit, holder: str, goals: Sequence[Goal]) -> Receipt:
     """`goals` are a plan's. They take the place of any that were pinned."""
+    _plan_ahead(visit, holder, goals)
+    return _pin(visit, holder, goals)
+
+
+@writes
+def _pin(visit: Visit, holder: str, goals: Sequence[Goal]) -> Receipt:
     sheet = visit.sheet(visit.active_holder(holder))
     if not goals:
         raise Refused("This plan buys nothing, so there is nothing to pin.")
     _planned(visit, sheet, tuple(goals))
-    return _write(visit, holder, sheet, _Pin(goals=tuple(goals)).model_dump_json())
+    return _write(visit, holder, sheet, _pin_text(goals))
 
 
 @writes
@@ -97,7 +103,6 @@ def ready(name: str, found: Plan, confirm: bool) -> tuple[tuple[PlanStep, ...], 
     return found.steps, ""
 
 
-@writes
 def buy(
     visit: Visit,
     holder: str,
@@ -105,11 +110,26 @@ def buy(
     partly: bool = False,
     confirm: bool = False,
     quoted: Mapping[str, int] | None = None,
+    pin_too: bool = False,
 ) -> Receipt:
     """Buys the plan for `goals`, or the pinned one: all of it or, `partly`, all that is ready.
 
-    `quoted` is the cost that was on show. Each purchase is an entry, and the receipt is the last.
+    `quoted` is the cost that was on show. It makes one entry, so one undo takes it all back.
     """
+    _plan_ahead(visit, holder, goals)
+    return _buy(visit, holder, goals, partly, confirm, quoted, pin_too)
+
+
+@writes
+def _buy(
+    visit: Visit,
+    holder: str,
+    goals: Sequence[Goal] | None,
+    partly: bool,
+    confirm: bool,
+    quoted: Mapping[str, int] | None,
+    pin_too: bool,
+) -> Receipt:
     sheet = visit.sheet(visit.active_holder(holder))
     if confirm:
         visit.must_be_gm()
@@ -121,16 +141,30 @@ def buy(
     steps, stopped_by = ready(sheet.name, found, confirm)
     if not steps or (stopped_by and not partly):
         raise Refused(stopped_by or "There is nothing left to buy.")
-    purchases, receipts = planner.merged(steps), []
-    for step in purchases:
-        move = step.move.model_copy(update={"holder": holder})
-        if isinstance(move, Buy):
-            move = move.model_copy(update={"confirmed": confirm})
-        # A key belongs to one entry, and a repeat is answered with that one.
-        writer = visit if step is purchases[-1] else replace(visit, key=None)
-        receipts.append(writer.submit(move))
-    remarks = [remark for receipt in receipts for remark in receipt.remarks]
-    return replace(receipts[-1], remarks=tuple(filter(None, (*remarks, stopped_by))))
+    moves: list[Buy | Choose | Write] = []
+    for step in planner.merged(steps):
+        if isinstance(step.move, Buy):
+            moves.append(step.move.model_copy(update={"holder": holder, "confirmed": confirm}))
+        elif isinstance(step.move, Choose):
+            moves.append(step.move.model_copy(update={"holder": holder}))
+    if pin_too:
+        moves.append(Write(holder=holder, particular=Particular.PLAN, text=_pin_text(goals)))
+    # A lone purchase stays a plain one, which the GM can correct.
+    request = moves[0] if len(moves) == 1 else BuyPlan(holder=holder, moves=tuple(moves))
+    receipt = visit.submit(request)
+    return replace(receipt, remarks=tuple(filter(None, (*receipt.remarks, stopped_by))))
+
+
+def _plan_ahead(visit: Visit, holder: str, goals: Sequence[Goal] | None) -> None:
+    """The search is done before the ledger is locked, and the write then finds it remembered."""
+    sheet = sheet_of(visit, holder)
+    if wanted := _pinned_goals(sheet) if goals is None else tuple(goals):
+        with suppress(Refused):
+            _planned(visit, sheet, wanted)
+
+
+def _pin_text(goals: Sequence[Goal]) -> str:
+    return _Pin(goals=tuple(goals)).model_dump_json()
 
 
 def _pinned_goals(sheet: Sheet) -> tuple[Goal, ...]:
@@ -158,10 +192,16 @@ def _planned(
     visit: Visit, sheet: Sheet, goals: tuple[Goal, ...], watch: Watch | None = None
 ) -> Plan:
     postings = frozenset(each for each in sheet.holdings if each.item != Particular.PLAN)
-    return _answer(_Question(sheet.rules.hash, postings, goals, visit.is_gm, sheet, watch))
+    found = _answer(_Question(sheet.rules.hash, postings, goals, visit.is_gm, sheet, watch))
+    if not isinstance(found, Plan):
+        raise Refused(*found)
+    return found
 
 
 @lru_cache(maxsize=64)
-def _answer(question: _Question) -> Plan:
-    """Remembered, so that buying a plan on show does not hold the ledger while it is found."""
-    return planner.plan(question.sheet, question.goals, question.secrets, question.watch)
+def _answer(question: _Question) -> Plan | tuple[str, ...]:
+    """The plan, or why there is none."""
+    try:
+        return planner.plan(question.sheet, question.goals, question.secrets, question.watch)
+    except Refused as refusal:
+        return refusal.reasons

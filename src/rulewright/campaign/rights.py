@@ -6,7 +6,17 @@ from rulewright.campaign.visit import Holder, Visit
 from rulewright.sheet.mending import Mend
 from rulewright.store import Entry, Visibility
 
-PLAYERS_OWN = ("create", "finish", "buy", "choose", "wear", "write", "ask_training", "proposal")
+PLAYERS_OWN = (
+    "create",
+    "finish",
+    "buy",
+    "buy_plan",
+    "choose",
+    "wear",
+    "write",
+    "ask_training",
+    "proposal",
+)
 
 
 def root_of(visit: Visit, entry: Entry) -> Entry:

@@ -59,16 +59,15 @@ def plan(
     found = _find(desk, holder, _rejoined(goals), budget, currency)
     data = _plan_data(visit.rules, found)
     done: list[str] = []
-    if pin or buy:
-        with visit.campaign.database.writing():
-            if pin:
-                data["entry"] = plans.pin(visit, holder, found.goals).entry
-                done.append("The plan is pinned.")
-            if buy:
-                receipt = plans.buy(visit, holder, found.goals, partly, confirm, found.cost)
-                bought = merged(plans.ready(name, found, confirm)[0])
-                data |= {"entry": receipt.entry, "bought": [step.text for step in bought]}
-                done += [f"Bought: {', '.join(step.text for step in bought)}.", *receipt.remarks]
+    if buy:
+        receipt = plans.buy(visit, holder, found.goals, partly, confirm, found.cost, pin_too=pin)
+        bought = merged(plans.ready(name, found, confirm)[0])
+        data |= {"entry": receipt.entry, "bought": [step.text for step in bought]}
+        done += [f"Bought: {', '.join(step.text for step in bought)}.", *receipt.remarks]
+    elif pin:
+        data["entry"] = plans.pin(visit, holder, found.goals).entry
+    if pin:
+        done.append("The plan is pinned.")
 
     def show(screen: "Screen") -> None:
         _show(screen, visit.rules, found)

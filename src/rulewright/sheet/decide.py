@@ -35,6 +35,8 @@ def decide(
     `again` is for a request that was once allowed: if it has nothing left to do, it does nothing.
     `carry` lets it run into debt, and pay for any lower steps that it has lost.
     """
+    if isinstance(request, requests.BuyPlan):
+        return _in_turn(rules, holdings, request, again, carry)
     change = Change(rules, holdings, request)
     if isinstance(request, requests.Create):
         create(change, request)
@@ -51,6 +53,19 @@ def decide(
     if change.real_dice and not again:
         raise Refused(f"{len(change.real_dice)} more dice were typed than are needed.")
     return Decision(change.holdings, tuple(change.remarks), change.rolled)
+
+
+def _in_turn(
+    rules: Ruleset, holdings: Holdings, plan: requests.BuyPlan, again: bool, carry: bool
+) -> Decision:
+    rolled, remarks = dict(plan.rolled), list[str]()
+    for move in plan.moves:
+        if isinstance(move, requests.MayRoll):
+            move = move.model_copy(update={"rolled": rolled})
+        decision = decide(rules, holdings, move, plan.holder, again, carry)
+        holdings, rolled = decision.after, rolled | decision.rolled
+        remarks += decision.remarks
+    return Decision(holdings, tuple(remarks), rolled)
 
 
 @dataclass

@@ -153,6 +153,13 @@ class Write(OneHolder):
     text: str
 
 
+class BuyPlan(MayRoll):
+    """A plan's purchases and choices, and perhaps its pinning: in order, and all or none."""
+
+    kind: Literal["buy_plan"] = "buy_plan"
+    moves: tuple[Buy | Choose | Write, ...]
+
+
 class Harm(Record):
     """Wounds taken or, below zero, healed, and the notes that a fight leaves. Both by holder."""
 
@@ -171,6 +178,7 @@ Request = (
     | Copy
     | Finish
     | Buy
+    | BuyPlan
     | Give
     | Award
     | Choose
