@@ -5,7 +5,11 @@ from dataclasses import replace
 from rulewright.campaign.fights.views import Menu, Option
 from rulewright.play.fight import NOBODY, Deed, Fight, deeds, moves, odds, tactics
 
-_TAKES_A_THING = ("break", "take", "hold")
+_THING_HINTS = {
+    "hold": "An object to take. Leave it blank to hold the person.",
+    "break": "The object to break. Leave it blank for what is in their hand.",
+    "take": "What to take. Leave it blank for a trinket.",
+}
 
 
 def menu(fight: Fight, who: int, target: int = NOBODY) -> Menu:
@@ -36,9 +40,8 @@ def menu(fight: Fight, who: int, target: int = NOBODY) -> Menu:
 
 
 def _option(fight: Fight, who: int, deed: Deed, is_declaring: bool, is_default: bool) -> Option:
-    wants: tuple[str, ...] = ("thing",) if deed.kind == "other" else ()
-    if deed.kind == "strike" and any(e.do in _TAKES_A_THING for e in fight.move(deed.move).effects):
-        wants = ("thing",)
+    hint = _hint(fight, deed)
+    wants: tuple[str, ...] = ("thing",) if hint else ()
     if is_declaring and deed.kind in ("other", "flee"):
         wants += ("speed",)
     return Option(
@@ -48,7 +51,35 @@ def _option(fight: Fight, who: int, deed: Deed, is_declaring: bool, is_default: 
         initiative=deeds.initiative(fight, who, deed) if is_declaring else None,
         is_default=is_default,
         wants=wants,
+        short=_short(fight, who, deed),
+        hint=hint,
     )
+
+
+def _hint(fight: Fight, deed: Deed) -> str:
+    if deed.kind == "other":
+        return "A spell, a potion, a skill check or anything else."
+    effects = fight.move(deed.move).effects if deed.kind == "strike" else ()
+    return next((_THING_HINTS[each.do] for each in effects if each.do in _THING_HINTS), "")
+
+
+def _short(fight: Fight, who: int, deed: Deed) -> str:
+    label = deeds.described(fight, who, deed)
+    if deed.kind != "strike":
+        return label
+    move, blow = fight.move(deed.move), deeds.blows(fight, who, deed)[0]
+    if move is fight.rules.attack:
+        return move.name + label.removeprefix(f"{move.name} {fight.name(blow.target)}")
+    if move.needs in ("hold", "threat"):
+        return f"{move.name} {fight.name(blow.target)}"
+    return move.name + (f" ({blow.thing})" if blow.thing else "")
+
+
+def detailed(move: moves.Move, thing: str, speed: int | None) -> moves.Move:
+    """An option's move, with what was typed for its `wants`."""
+    if not isinstance(move, moves.Declare | moves.Act):
+        return move
+    return replace(move, deed=replace(move.deed, thing=thing, speed=speed or 0))
 
 
 def answers(fight: Fight) -> list[Option]:
@@ -88,7 +119,7 @@ def asides(fight: Fight, who: int) -> list[Option]:
             label = f"{name}: {deeds.described(fight, who, deed)}"
             found.append(Option(label, aside, odds.chance(fight, who, deed)))
         elif isinstance(aside, moves.SaveAttack):
-            found.append(Option(f"{name}: save an attack to parry", aside))
+            found.append(Option(f"{name}: save an attack to parry", aside, is_minor=True))
         else:
             found.append(Option(f"{name}: let {fight.name(fight.stance(who).holds)} go", aside))
     return found

@@ -12,10 +12,11 @@ from rulewright.campaign.visit import Holder, Receipt, Visit, reads, writes
 from rulewright.errors import Refused
 from rulewright.play.fight import Combatant, Fight, fight_rules, from_block, from_sheet, moves
 from rulewright.play.fight.files import FightFile
+from rulewright.play.fight.muster import FOES, PARTY
 from rulewright.rules import Layer, Ruleset, fold
 from rulewright.rules.combat_blocks import MOST_COMBATANTS, Block, BlockReader, weapons_of
 from rulewright.rules.layers import decode
-from rulewright.sheet import Sheet
+from rulewright.sheet import Account, Sheet
 
 STRANGER = "Stranger"
 
@@ -38,6 +39,7 @@ class Candidate:
     hit_points: int
     most_hit_points: int
     in_hand: tuple[str, ...]
+    marks: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,7 @@ class SetupView:
     weapons: tuple[str, ...]
     keys: tuple[str, ...]
     """Those that a stat block may have in this game."""
+    sides: tuple[str, ...] = (PARTY, FOES)
 
 
 def has_fights(visit: Visit) -> bool:
@@ -61,7 +64,8 @@ def setup_view(visit: Visit) -> SetupView:
             fighter = recruited(visit, rules, holder, Block())
             in_hand = tuple(fighter.arms[arm].name for arm in fighter.hands or [fighter.bare])
             left = max(0, fighter.hit_points - fighter.wounds)
-            candidates.append(Candidate(holder, left, fighter.hit_points, in_hand))
+            marks = tuple(visit.campaign.ledger.holdings(holder.id).items(Account.MARK))
+            candidates.append(Candidate(holder, left, fighter.hit_points, in_hand, marks))
     weapons = tuple(weapon.name for weapon in weapons_of(rules).values())
     keys = tuple(dict.fromkeys(BlockReader(rules).keys.values()))
     return SetupView(tuple(candidates), weapons, keys)
@@ -69,16 +73,24 @@ def setup_view(visit: Visit) -> SetupView:
 
 @writes
 def start(
-    visit: Visit, lineup: Lineup, name: str = "", real_dice: bool = False, surprised: str = ""
+    visit: Visit,
+    lineup: Lineup,
+    name: str = "",
+    real_dice: bool = False,
+    surprised: str = "",
+    gm_dice: bool = False,
 ) -> Receipt:
-    """The receipt's `holder` is the fight. `real_dice` is for the players, `surprised` a side."""
+    """The receipt's `holder` is the fight. `surprised` is a side.
+
+    `real_dice` is for the players' characters, and `gm_dice` for the rest.
+    """
     visit.must_be_gm()
     if (latest := current_id(visit)) and not opened(visit, latest).fight.is_over:
         raise Refused("A fight is under way. End it before starting another.")
     rules = visit.rules
     fight = Fight(fight_rules(rules), _mustered(visit, rules, lineup))
     for fighter, stance in zip(fight.fighters, fight.state.stances, strict=True):
-        stance.real_dice = real_dice and not fighter.npc
+        stance.real_dice = gm_dice if fighter.npc else real_dice
     if surprised:
         sides = [fold(fighter.side) for fighter in fight.fighters]
         caught = tuple(who for who, side in enumerate(sides) if side == fold(surprised))
@@ -128,6 +140,7 @@ def _mustered(visit: Visit, rules: Ruleset, lineup: Lineup) -> list[Combatant]:
             fighters.append(recruited(visit, rules, holder, block))
         except Refused as refusal:
             reasons += [f"{holder.name}: {reason}" for reason in refusal.reasons]
+    ticked, fighters = fighters, []
     lines = clean_text(lineup.lines, LONGEST_NOTE, "The list of foes").splitlines()
     written = [(number, line) for number, line in enumerate(lines, 1) if line.strip()]
     if len(written) > MOST_COMBATANTS:
@@ -144,4 +157,6 @@ def _mustered(visit: Visit, rules: Ruleset, lineup: Lineup) -> list[Combatant]:
         reasons += refusal.reasons
     if reasons:
         raise Refused(*reasons)
-    return fighters
+    # A character who is ticked and also written out fights once, as written.
+    written_out = {fighter.holder for fighter in fighters}
+    return [*(each for each in ticked if each.holder not in written_out), *fighters]

@@ -12,6 +12,13 @@ from rulewright.play.fight import Fight, moves, playing
 from rulewright.play.fight.moves import Move
 from rulewright.sheet import requests
 
+# The players tap on while the GM fills in a form, and that must not spoil the form.
+_IN_ANY_ROUND = (
+    moves.Hurt | moves.Afflict | moves.Cure | moves.Join | moves.SetStatus
+    | moves.SetControl | moves.Wield | moves.SetThing | moves.End
+)  # fmt: skip
+_IN_ANY_ORDER = _IN_ANY_ROUND | moves.Declare | moves.Begin | moves.Reorder | moves.Surprise
+
 
 class Stale(Refused):
     """Someone else tapped first. The page should show the fight as it now stands."""
@@ -28,8 +35,9 @@ def tap(
     """
     if not chosen:
         raise Refused("Choose something to do.")
-    in_any_order = all(isinstance(move, moves.Declare | moves.Begin) for move in chosen)
-    sitting = _at(visit, fight, version, in_any_order)
+    in_any_order = all(isinstance(move, _IN_ANY_ORDER) for move in chosen)
+    in_any_round = all(isinstance(move, _IN_ANY_ROUND) for move in chosen)
+    sitting = _at(visit, fight, version, in_any_order, in_any_round)
     playing_now = sitting.fight
     for move in chosen:
         _authorise(sitting, move)
@@ -54,7 +62,7 @@ def roll(visit: Visit, fight: str, version: int, faces: Sequence[int] = ()) -> R
 def roll_initiative(
     visit: Visit, fight: str, version: int, rolls: Mapping[int, Sequence[int]]
 ) -> Receipt:
-    """Real dice for any of those who have yet to roll, in any order."""
+    """Real dice for any of those who have yet to roll, in any order. No faces: the app's."""
     if not rolls:
         raise Refused("Type at least one roll.")
     sitting = _at(visit, fight, version, in_any_order=True)
@@ -98,7 +106,9 @@ def is_awarded(sitting: Sitting) -> bool:
     return any(each.answers == sitting.start and not each.undone for each in awards)
 
 
-def _at(visit: Visit, fight: str, version: int, in_any_order: bool = False) -> Sitting:
+def _at(
+    visit: Visit, fight: str, version: int, in_any_order: bool = False, in_any_round: bool = False
+) -> Sitting:
     """What everyone does at once is good for its whole round, whoever else has tapped since."""
     sitting = opened(visit, fight)
     if fight != current_id(visit):
@@ -106,7 +116,8 @@ def _at(visit: Visit, fight: str, version: int, in_any_order: bool = False) -> S
     if version == sitting.version:
         return sitting
     seen = step_of(visit.campaign.ledger.get(version))
-    if in_any_order and seen and (seen.fight, seen.round) == (fight, sitting.fight.state.round):
+    is_same_round = seen is not None and seen.round == sitting.fight.state.round
+    if seen and seen.fight == fight and (in_any_round or (in_any_order and is_same_round)):
         return sitting
     raise Stale("The fight has moved on. Look again, and then choose.")
 

@@ -1,15 +1,16 @@
-"""Reading a fight. This is the one place that decides what a player may know of it."""
+"""Reading a fight. Only this and `telling` decide what a player may know of it."""
 
+import re
 from collections.abc import Iterable, Mapping
 from itertools import takewhile
 
-from rulewright.campaign.fights import menus, taps, views
-from rulewright.campaign.fights.sitting import Sitting, current_id, lines_of, opened
-from rulewright.campaign.fights.trail import steps_back
-from rulewright.campaign.payloads import FightStep
+from rulewright.campaign.fights import menus, taps, telling, views
+from rulewright.campaign.fights.sitting import Sitting, current_id, opened
+from rulewright.campaign.fights.trail import head_of, step_of, steps_back
 from rulewright.campaign.visit import Visit, reads
 from rulewright.play.fight import NOBODY, Fight, deeds
 from rulewright.play.fight.rounds import place_in_order
+from rulewright.sheet.wording import listed
 
 GMS_OWN = ("ruling", "number", "resolve")
 
@@ -34,7 +35,7 @@ def fight_view(
     asked = (who for who in scene.everyone if sitting.plays(who))
     asides = (option for who in asked for option in _asides(scene, who))
     steps = steps_back(visit.campaign.ledger, sitting.version)
-    recent = _log(sitting, takewhile(lambda step: step.round >= state.round - 1, steps))
+    recent = telling.log(sitting, takewhile(lambda step: step.round >= state.round - 1, steps))
     return views.FightView(
         id=fight,
         name=sitting.name,
@@ -53,13 +54,39 @@ def fight_view(
         conditions=tuple(each.name for each in scene.combat.conditions.values()),
         can_undo=visit.is_gm and fight == current_id(visit),
         award=_award(sitting),
+        summons=_summons(sitting),
+        can_parry=scene.combat.parry is not None,
     )
+
+
+@reads
+def summons(visit: Visit) -> views.Summons | None:
+    """None unless a fight is under way."""
+    fight = current_id(visit)
+    sitting = opened(visit, fight) if fight else None
+    if sitting is None or sitting.fight.is_over:
+        return None
+    return views.Summons(sitting.name, sitting.fight.state.round, _summons(sitting))
+
+
+@reads
+def past(visit: Visit) -> list[views.PastFight]:
+    """Every fight, newest first."""
+    ledger, found = visit.campaign.ledger, []
+    for entry in reversed(ledger.of_kind("fight")):
+        start = None if entry.undone else step_of(entry)
+        head = head_of(ledger, start.fight) if start else None
+        if start and head and (last := step_of(head)):
+            outcomes = (step.outcome for step in steps_back(ledger, head.id) if step.outcome)
+            outcome = next(outcomes, "")
+            found.append(views.PastFight(start.fight, start.name, entry.at, last.round, outcome))
+    return found
 
 
 @reads
 def whole_log(visit: Visit, fight: str) -> list[views.LineView]:
     sitting = opened(visit, fight)
-    return _log(sitting, steps_back(visit.campaign.ledger, sitting.version))
+    return telling.log(sitting, steps_back(visit.campaign.ledger, sitting.version))
 
 
 @reads
@@ -95,20 +122,41 @@ def _waiting_for(scene: Fight) -> list[int]:
     return [who for who in scene.without_initiative() if scene.stance(who).real_dice]
 
 
+def _summons(sitting: Sitting) -> str:
+    """The GM can answer for anyone, but is called only for what no player will answer."""
+    scene, prompt = sitting.fight, sitting.fight.prompt
+
+    def is_own(who: int) -> bool:
+        holder = sitting.holder(who)
+        is_played = holder is not None and bool(holder.seat)
+        return not is_played if sitting.visit.is_gm else sitting.plays(who)
+
+    if own := [scene.name(who) for who in _waiting_for(scene) if is_own(who)]:
+        wanted = "Declare" if prompt.kind == "declare" else "Roll initiative"
+        return f"{wanted} for {listed(own)}."
+    if prompt.kind in GMS_OWN:
+        return prompt.text if sitting.visit.is_gm else ""
+    return prompt.text if prompt.who != NOBODY and is_own(prompt.who) else ""
+
+
 def _prompt(sitting: Sitting, found: list[views.Menu]) -> views.PromptView:
     scene, prompt, is_gm = sitting.fight, sitting.fight.prompt, sitting.visit.is_gm
+    key = f"{scene.state.round}-{prompt.kind}-{prompt.who}-{sum(scene.state.thrown.values())}"
     if prompt.kind in ("declare", "over"):
         options = menus.answers(scene) if is_gm else []
         mine = bool(options or found)
-        return views.PromptView(prompt.kind, prompt.text, NOBODY, mine, "", tuple(options))
+        return views.PromptView(prompt.kind, prompt.text, NOBODY, mine, "", tuple(options), key)
     is_gms = prompt.kind in GMS_OWN
     if is_gm or (not is_gms and sitting.plays(prompt.who)):
         options = list(found[0].options) if prompt.kind == "turn" else menus.answers(scene)
+        die = re.fullmatch(r"1?d(\d+)", prompt.dice)
+        sides = int(die[1]) if die else 0
         return views.PromptView(
-            prompt.kind, prompt.text, prompt.who, True, prompt.dice, tuple(options)
+            prompt.kind, prompt.text, prompt.who, True, prompt.dice, tuple(options), key, sides
         )
     text = f"Waiting for {'the GM' if is_gms else scene.name(prompt.who)}."
-    return views.PromptView(prompt.kind, text, prompt.who, False, "", ())
+    dice = prompt.dice if prompt.purpose == "initiative" else ""
+    return views.PromptView(prompt.kind, text, prompt.who, False, dice, (), key)
 
 
 def _combatant(sitting: Sitting, who: int) -> views.CombatantView:
@@ -158,8 +206,8 @@ def _private(sitting: Sitting, who: int) -> views.Private:
     scene, holder = sitting.fight, sitting.holder(who)
     fighter, stance = scene.fighters[who], scene.stance(who)
     places = {"dropped": stance.dropped, "lost": stance.lost, "empty": stance.empty}
-    arms = (
-        arm.name + "".join(f" ({word})" for word, listed in places.items() if place in listed)
+    arms = tuple(
+        arm.name + "".join(f" ({word})" for word, which in places.items() if place in which)
         for place, arm in enumerate(fighter.arms)
     )
     free = sum(max(0, scene.free_parries(who, arm)) for arm in stance.hands)
@@ -171,7 +219,10 @@ def _private(sitting: Sitting, who: int) -> views.Private:
         control=stance.control,
         real_dice=stance.real_dice,
         parries_left=free + stance.saved - stance.saved_spent,
-        arms=tuple(arms),
+        arms=arms,
+        hands=tuple(stance.hands),
+        held=tuple(arms[arm] for arm in stance.hands or [fighter.bare]),
+        wieldable=tuple(place for place, arm in enumerate(fighter.arms) if not arm.natural),
         things=tuple(stance.things.items()),
         deed=deeds.described(scene, who, deed)
         if deed and not deeds.why_not(scene, who, deed)
@@ -179,18 +230,6 @@ def _private(sitting: Sitting, who: int) -> views.Private:
         holder=holder.id if holder else "",
         sheet_name=holder.name if holder else "",
     )
-
-
-def _log(sitting: Sitting, newest_first: Iterable[FightStep]) -> list[views.LineView]:
-    """The players' sums are on the table. Those of the GM's combatants are behind the screen."""
-    fighters, is_gm = sitting.fight.fighters, sitting.visit.is_gm
-    lines = (line for step in reversed(list(newest_first)) for line in lines_of(step))
-    return [
-        views.LineView(
-            line.round, line.text, line.working if is_gm or not fighters[line.who].npc else ""
-        )
-        for line in lines
-    ]
 
 
 def _award(sitting: Sitting) -> views.AwardView | None:

@@ -2,10 +2,13 @@
 
 from dataclasses import dataclass
 from fractions import Fraction
+from typing import Literal
 
 from rulewright.campaign.fights.codes import code_of
 from rulewright.play.fight.moves import Move, PromptKind
 from rulewright.play.fight.state import Control, Status
+
+Weight = Literal["heading", "faint", "plain", "harm", "fall"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,12 @@ class Option:
     is_default: bool = False
     wants: tuple[str, ...] = ()
     """The keys of its deed that a person may type: "thing", "speed"."""
+    short: str = ""
+    """The label, for where the target is shown apart."""
+    hint: str = ""
+    """What its "thing" is, and what leaving it out means."""
+    is_minor: bool = False
+    """It is open to many at once, and seldom wanted."""
 
     @property
     def code(self) -> str:
@@ -48,6 +57,10 @@ class Private:
     parries_left: int
     arms: tuple[str, ...]
     """By place, each with any remark, such as "(empty)"."""
+    hands: tuple[int, ...]
+    held: tuple[str, ...]
+    """The arms in hand or, with none, the natural one."""
+    wieldable: tuple[int, ...]
     things: tuple[tuple[str, int], ...]
     deed: str
     holder: str
@@ -89,6 +102,10 @@ class PromptView:
     dice: str
     options: tuple[Option, ...]
     """The obvious one comes first. A roll has none."""
+    key: str = ""
+    """It stays the same for as long as the same thing is asked."""
+    sides: int = 0
+    """Of the die, if the roll is of one plain die."""
 
 
 @dataclass(frozen=True)
@@ -96,6 +113,28 @@ class LineView:
     round: int
     text: str
     working: str
+    weight: Weight = "plain"
+    fresh: bool = False
+    """The latest tap wrote it."""
+
+
+@dataclass(frozen=True)
+class Summons:
+    """What someone on another page needs to know of the running fight."""
+
+    name: str
+    round: int
+    text: str
+    """What is wanted of this viewer, if anything."""
+
+
+@dataclass(frozen=True)
+class PastFight:
+    id: str
+    name: str
+    at: str
+    rounds: int
+    outcome: str
 
 
 @dataclass(frozen=True)
@@ -131,6 +170,9 @@ class FightView:
     """Those that the rules have."""
     can_undo: bool
     award: AwardView | None
+    summons: str
+    """What is wanted of this viewer, if anything."""
+    can_parry: bool
 
     def combatant(self, who: int) -> CombatantView:
         return next(each for each in self.combatants if each.who == who)

@@ -1,0 +1,36 @@
+"""A fight's log, as one viewer may read it."""
+
+import re
+from collections.abc import Iterable
+
+from rulewright.campaign.fights.sitting import Sitting, lines_of
+from rulewright.campaign.fights.views import LineView, Weight
+from rulewright.campaign.payloads import FightStep
+
+_WEIGHTS: dict[Weight, re.Pattern[str]] = {
+    "heading": re.compile(r"^Round \d+\.$"),
+    "faint": re.compile(r" (acts|volley) on -?\d+\.$"),
+    "harm": re.compile(r" takes \d+ damage\.$"),
+    "fall": re.compile(r" (is down|flees|surrenders)\.$"),
+}
+
+
+def log(sitting: Sitting, newest_first: Iterable[FightStep]) -> list[LineView]:
+    """The players' sums are on the table. Those of the GM's combatants are behind the screen."""
+    fighters, is_gm = sitting.fight.fighters, sitting.visit.is_gm
+    taps = [lines for step in reversed(list(newest_first)) if (lines := lines_of(step))]
+    return [
+        LineView(
+            line.round,
+            line.text,
+            line.working if is_gm or not fighters[line.who].npc else "",
+            _weight(line.text),
+            fresh=lines is taps[-1],
+        )
+        for lines in taps
+        for line in lines
+    ]
+
+
+def _weight(text: str) -> Weight:
+    return next((weight for weight, form in _WEIGHTS.items() if form.search(text)), "plain")

@@ -1,0 +1,87 @@
+"""The GM's word on one combatant or several. A player may only say how their own is played."""
+
+from typing import cast
+
+from starlette.responses import Response
+
+from rulewright.campaign import Forbidden
+from rulewright.campaign.fights import taps, viewing
+from rulewright.campaign.texts import check_amount, read_number
+from rulewright.errors import Refused
+from rulewright.play.fight import moves
+from rulewright.play.fight.state import Control, Status
+from rulewright.web.access import Who
+from rulewright.web.context import Context
+from rulewright.web.pages.fight.playing import seen
+from rulewright.web.routing import Routes
+
+routes = Routes()
+
+
+@routes.get("/fight/combatant", Who.TABLE)
+def ask_about_one(here: Context) -> Response:
+    view, who = viewing.fight_view(here.visit, here.text("fight")), here.number("who")
+    if not any(each.who == who and each.private for each in view.combatants):
+        raise Forbidden("That combatant is not yours to play.")
+    return here.dialog("fight/combatant.html", view=view, one=view.combatant(who))
+
+
+@routes.get("/fight/several")
+def ask_about_several(here: Context) -> Response:
+    view = viewing.fight_view(here.visit, here.text("fight"))
+    return here.dialog("fight/several.html", view=view)
+
+
+@routes.post("/fight/edit", Who.TABLE)
+def edit(here: Context) -> Response:
+    targets = tuple(read_number(text, "A combatant") for text in here.texts("who"))
+    taps.tap(here.visit, *seen(here), _move(here, targets))
+    return here.say()
+
+
+def _move(here: Context, targets: tuple[int, ...]) -> moves.Move:
+    """The fight checks each value, and who may make the move."""
+    match here.text("do"):
+        case "end":
+            return moves.End()
+        case "number":
+            return moves.Number(here.number("amount"))
+        case _ if not targets:
+            raise Refused("Tick who it is for.")
+        case "damage":
+            return moves.Hurt(targets, _amount(here))
+        case "heal":
+            return moves.Hurt(targets, -_amount(here))
+        case "afflict":
+            rounds = here.maybe_number("rounds", "The number of rounds")
+            return moves.Afflict(targets, here.text("condition"), rounds)
+        case "cure":
+            return moves.Cure(targets, here.text("condition"))
+        case "surprise":
+            return moves.Surprise(targets)
+        case "status":
+            return moves.SetStatus(targets, cast(Status, here.text("to")))
+        case "control":
+            return moves.SetControl(targets, cast(Control, here.text("to")))
+        case "dice":
+            return moves.SetControl(targets, real_dice=here.text("to") == "real")
+    return _move_for_one(here, targets[0])
+
+
+def _move_for_one(here: Context, who: int) -> moves.Move:
+    match here.text("do"):
+        case "hit_points":
+            return moves.SetHitPoints(who, here.number("amount"))
+        case "count":
+            return moves.Reorder(who, here.number("count", "The initiative"))
+        case "hands":
+            hands = (read_number(text, "A weapon") for text in here.texts("hand") if text)
+            return moves.Wield(who, tuple(hands))
+        case "thing":
+            return moves.SetThing(who, here.text("thing"), here.number("amount"))
+    raise Refused("Choose something to do.")
+
+
+def _amount(here: Context) -> int:
+    """The button says which way it goes, so "-5" under Damage must not heal."""
+    return abs(check_amount(here.number("amount")))
