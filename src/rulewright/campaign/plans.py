@@ -78,6 +78,10 @@ def unpin(visit: Visit, holder: str) -> Receipt:
     return _write(visit, holder, visit.sheet(visit.active_holder(holder)), "")
 
 
+def is_pinned(visit: Visit, holder: str) -> bool:
+    return bool(_pinned_goals(sheet_of(visit, holder)))
+
+
 def pinned(visit: Visit, holder: str, watch: Watch | None = None) -> Pinned | None:
     sheet = sheet_of(visit, holder)
     goals = _pinned_goals(sheet)

@@ -46,13 +46,19 @@ def compare_builds(
 
 
 def compare_rules(
-    old: Ruleset, new: Ruleset, party: Sequence[Sheet] = (), watch: Watch | None = None
+    old: Ruleset,
+    new: Ruleset,
+    party: Sequence[Sheet] = (),
+    watch: Watch | None = None,
+    names: tuple[str, str] | None = None,
 ) -> list[Table]:
     """Only what differs: for plain holders at every step, and for each of `party` as it stands.
 
     With no tables, no price, chance or value that was tried has changed.
     """
-    names = (old.name, new.name) if old.name != new.name else ("Before", "After")
+    names = names or (old.name, new.name)
+    if names[0] == names[1]:
+        names = ("Before", "After")
     before, after = ({model.name: model.sheet for model in models(each)} for each in (old, new))
     shared = [name for name in before if name in after]
     changes: dict[str, dict[Row, list[str]]] = {}

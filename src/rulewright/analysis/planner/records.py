@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from rulewright.analysis.planner.goals import Goal
 from rulewright.analysis.planner.market import Market
 from rulewright.analysis.planner.moves import Move, Outcome, Route
+from rulewright.analysis.tables import Row, Table
 from rulewright.rules import Ruleset
 from rulewright.sheet import Account, Holdings, Sheet
 from rulewright.sheet.choices import catalog_for, open_choices
@@ -79,6 +80,40 @@ def merged(steps: Iterable[PlanStep]) -> list[PlanStep]:
         else:
             runs.append(step)
     return runs
+
+
+def cost_text(rules: Ruleset, steps: Iterable[PlanStep]) -> str:
+    """Empty if they are free."""
+    cost = Counter[str]()
+    for step in steps:
+        cost[step.currency] += step.cost
+    return _sum_text(rules, {key: cost[key] for key in rules.currencies if cost[key]})
+
+
+def as_tables(rules: Ruleset, plan: Plan) -> list[Table]:
+    """The purchases in order, the goals, and then where each currency goes."""
+    steps = merged(plan.steps)
+    rows: tuple[Row, ...] = tuple(
+        (
+            each.text,
+            each.cost,
+            rules.currencies.name_of(each.currency),
+            each.needs,
+            each.brings_text,
+        )
+        for each in steps
+    )
+    goals = tuple((each.text, each.now, each.then) for each in plan.standings)
+    tables = [
+        Table("Purchases", ("Purchase", "Price", "Currency", "Needs", "Brings"), rows),
+        Table("Goals", ("Goal", "Now", "After"), goals),
+    ]
+    for currency in rules.currencies.in_order(plan.cost):
+        rows = tuple((each.text, each.cost) for each in steps if each.currency == currency.id)
+        if len(rows) > 1:
+            title = f"Spending: {currency.name}"
+            tables.append(Table(title, ("Purchase", currency.name), rows, "bars", currency.name))
+    return tables
 
 
 def describe(

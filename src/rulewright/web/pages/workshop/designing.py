@@ -1,0 +1,39 @@
+"""The workshop's front page, and the audit."""
+
+from starlette.responses import Response
+
+from rulewright.analysis.audit import as_tables, audit
+from rulewright.analysis.watch import Watch
+from rulewright.web.access import Who
+from rulewright.web.context import Context, Link
+from rulewright.web.pages.workshop import sources
+from rulewright.web.pages.workshop.answers import show
+from rulewright.web.pages.workshop.jobs import Answer, Work
+from rulewright.web.routing import Routes
+
+routes = Routes(Link("Workshop", "workshop", Who.TABLE))
+
+
+@routes.get("/workshop", Who.TABLE)
+def front(here: Context) -> Response:
+    holders = [each for each in here.visit.holders() if not each.retired]
+    return here.render("workshop/front.html", holders=holders)
+
+
+@routes.get("/workshop/audit")
+def audit_page(here: Context) -> Response:
+    def ask() -> Work:
+        rules = sources.chosen(here)
+
+        def run(watch: Watch) -> Answer:
+            findings = audit(rules, watch)
+            return Answer("workshop/findings.html", as_tables(findings), findings)
+
+        return Work("audit", f"Audit of {rules.name}", rules.hash, run)
+
+    return show(here, "workshop/audit.html", ask, sources=sources.choices(here))
+
+
+@routes.post("/workshop/audit")
+def audit_file(here: Context) -> Response:
+    return sources.upload(here, "audit")

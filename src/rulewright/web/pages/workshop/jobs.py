@@ -1,0 +1,135 @@
+"""Long work, done on threads of its own so that it can be watched and stopped."""
+
+import atexit
+import logging
+import sys
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import dataclass, field
+from secrets import token_hex
+from threading import Event, Lock, Semaphore, Thread
+
+from rulewright.analysis.tables import Table
+from rulewright.analysis.watch import Cancelled, Watch
+from rulewright.campaign import NotFound
+from rulewright.errors import Refused
+
+# The GM and the players queue apart, so neither can keep the other waiting.
+GM_AT_ONCE = 2
+PLAYERS_AT_ONCE = 1
+KEPT_FOR_EACH = 12
+# A tap gives up the interpreter at each query, and by default would wait 5 ms to get it back.
+SWITCH_SECONDS = 0.0001
+STOPPING_SECONDS = 12
+FAULT = "Rulewright has a fault here. The details are in the window where it was started."
+
+
+@dataclass(frozen=True)
+class Viewer:
+    table: str
+    seat: str
+    """Empty for the GM."""
+
+
+@dataclass(frozen=True)
+class Answer:
+    template: str
+    tables: Sequence[Table] = ()
+    """What its CSV holds."""
+    found: object = None
+    """Whatever else the template shows."""
+
+
+@dataclass(frozen=True)
+class Work:
+    page: str
+    """A viewer's new work stops whatever they had under way on the same page."""
+    title: str
+    question: Hashable
+    """All that the answer depends on. Asking again finds the same job."""
+    run: Callable[[Watch], Answer]
+    holders: tuple[str, ...] = ()
+    """The viewer must still have these sheets to see the answer."""
+
+
+@dataclass(eq=False)
+class Job:
+    work: Work
+    id: str = field(default_factory=lambda: token_hex(8))
+    is_waiting: bool = True
+    share: float = 0
+    answer: Answer | None = None
+    reasons: tuple[str, ...] = ()
+    stop: Event = field(default_factory=Event)
+    ended: Event = field(default_factory=Event)
+
+    @property
+    def is_stopped(self) -> bool:
+        return self.stop.is_set() and self.answer is None
+
+    def carry_out(self, lane: Semaphore) -> None:
+        watch = Watch(self._note, self.stop)
+        try:
+            while not lane.acquire(timeout=0.1):
+                watch.check()
+            try:
+                self.is_waiting = False
+                self.answer = self.work.run(watch)
+            finally:
+                lane.release()
+        except Cancelled:
+            pass
+        except Refused as refusal:
+            self.reasons = refusal.reasons
+        except Exception:
+            logging.getLogger(__name__).exception("%s failed", self.work.title)
+            self.reasons = (FAULT,)
+        finally:
+            self.ended.set()
+
+    def _note(self, share: float) -> None:
+        self.share = share
+
+
+class Jobs:
+    def __init__(self) -> None:
+        self._kept: dict[Viewer, list[Job]] = {}
+        self._gm_lane = Semaphore(GM_AT_ONCE)
+        self._players_lane = Semaphore(PLAYERS_AT_ONCE)
+        self._lock = Lock()
+
+    def start(self, viewer: Viewer, work: Work) -> Job:
+        with self._lock:
+            own = self._kept.setdefault(viewer, [])
+            on_page = [job for job in own if job.work.page == work.page and not job.is_stopped]
+            job = next((job for job in on_page if job.work.question == work.question), None)
+            for other in on_page:
+                if other is not job and not other.ended.is_set():
+                    other.stop.set()
+            if job is None:
+                job = Job(work)
+                lane = self._players_lane if viewer.seat else self._gm_lane
+                sys.setswitchinterval(SWITCH_SECONDS)
+                Thread(target=job.carry_out, args=[lane], daemon=True).start()
+            own[:] = [*(other for other in own if other is not job), job]
+            own[:-KEPT_FOR_EACH] = [old for old in own[:-KEPT_FOR_EACH] if not old.ended.is_set()]
+            return job
+
+    def find(self, viewer: Viewer, key: str) -> Job:
+        with self._lock:
+            job = next((job for job in self._kept.get(viewer, []) if job.id == key), None)
+        if job is None:
+            raise NotFound("That answer is no longer kept. Load the page again.")
+        return job
+
+    def stop_all(self) -> None:
+        """It waits, since a solver that is cut off as Python exits can bring it down."""
+        with self._lock:
+            jobs = [job for own in self._kept.values() for job in own]
+        for job in jobs:
+            job.stop.set()
+        for job in jobs:
+            job.ended.wait(STOPPING_SECONDS)
+
+
+JOBS = Jobs()
+atexit.register(JOBS.stop_all)

@@ -1,0 +1,61 @@
+"""The rules that the GM may study: today's, earlier versions, bundled games and uploads."""
+
+from collections import defaultdict
+
+from starlette.responses import Response
+
+from rulewright.campaign import house_rules
+from rulewright.errors import Refused
+from rulewright.rules import Ruleset, bundled_names, load
+from rulewright.web.context import Context
+
+MOST_UPLOADS = 5
+
+# By campaign and then by choice: the file's name, and its rules. They are never saved.
+_uploads: dict[str, dict[str, tuple[str, Ruleset]]] = defaultdict(dict)
+
+
+def choices(here: Context) -> dict[str, dict[str, str]]:
+    """Under each heading, the label of each choice. Players have only today's rules."""
+    if not here.is_gm:
+        return {}
+    earlier = [each for each in house_rules.versions(here.visit) if not each.current]
+    versions = {f"version:{e.number}": f"Version {e.number}: {e.what}" for e in earlier[::-1]}
+    uploads = _uploads[here.part("campaign")]
+    return {
+        "This campaign": {"": "Today's rules", **versions},
+        "Your files": {choice: name for choice, (name, _) in uploads.items()},
+        "Bundled games": {f"game:{name}": load(name).name for name in bundled_names()},
+    }
+
+
+def chosen(here: Context, field: str = "rules") -> Ruleset:
+    choice = here.text(field)
+    if not choice:
+        return here.visit.rules
+    here.visit.must_be_gm()
+    sort, _, key = choice.partition(":")
+    if sort == "game" and key in bundled_names():
+        return load(key)
+    if sort == "version" and key.isdecimal() and len(key) < 10:
+        return house_rules.from_version(here.visit, int(key)).rules
+    if uploaded := _uploads[here.part("campaign")].get(choice):
+        return uploaded[1]
+    raise Refused("Those rules are no longer at hand. Pick others, or upload the file again.")
+
+
+def short_name(here: Context, field: str) -> str:
+    """For a column's heading."""
+    labels = {key: label for group in choices(here).values() for key, label in group.items()}
+    choice = here.text(field)
+    return labels[choice].partition(":")[0] if choice in labels else chosen(here, field).name
+
+
+def upload(here: Context, *page: str, field: str = "rules") -> Response:
+    """Keeps the file, and goes to the page with it chosen."""
+    name, data = here.upload("file")
+    rules = house_rules.from_upload(here.visit, name, data).rules
+    choice, kept = f"file:{rules.hash[:16]}", _uploads[here.part("campaign")]
+    newest = {choice: (name, rules)} | {key: kept[key] for key in kept if key != choice}
+    _uploads[here.part("campaign")] = dict(list(newest.items())[:MOST_UPLOADS])
+    return here.go(here.at("workshop", *page, **{field: choice}))
