@@ -130,6 +130,20 @@ class Manoeuvre(Part):
         return self
 
 
+class Tactic(Part):
+    """How a combatant differs from the default when nobody chooses for it."""
+
+    moves: Names = Field(default=(), description="It makes the first of these that it can.")
+    target: Literal["first", "weakest"] = Field(
+        default="first", description="The first foe standing, or the one with fewest hit points."
+    )
+    both_hands: bool = Field(default=False, description="With two weapons, whatever the penalty.")
+    crosses: bool = Field(default=False, description="Crosses two weapons to parry, when it can.")
+    shields: bool = Field(
+        default=False, description="Saves its attacks to parry, while first in line of several."
+    )
+
+
 class Condition(Part):
     initiative: int = 0
     to_hit: int = 0
@@ -208,6 +222,7 @@ class Combat(Part):
     morale: Morale | None = None
     award: Spoils | None = None
     moves: Parts[Manoeuvre] = {}
+    tactics: Parts[Tactic] = {}
     conditions: Parts[Condition] = {}
     stats: Parts[Stat] = {}
     foes: Parts[Foe] = {}

@@ -8,10 +8,10 @@ from functools import lru_cache
 from rulewright.errors import Refused, suggestion
 from rulewright.formula import parse_roll
 from rulewright.rules.catalog import Catalog, fold
-from rulewright.rules.combat import Combat, Manoeuvre, Meaning, Stat, Weapon
+from rulewright.rules.combat import Combat, Manoeuvre, Meaning, Stat, Tactic, Weapon
 from rulewright.rules.ruleset import Ruleset
 
-MOST_COMBATANTS = 60
+MOST_COMBATANTS = 100
 MOST_ATTACKS = 20
 MOST_SPARES = 10
 LARGEST_FIGURE = 100_000
@@ -55,6 +55,16 @@ def weapons_of(rules: Ruleset) -> Catalog[Weapon]:
 
 def moves_of(rules: Ruleset) -> Catalog[Manoeuvre]:
     return Catalog("move", combat_of(rules).moves.values())
+
+
+def tactics_of(rules: Ruleset) -> Catalog[Tactic]:
+    """Each move is a tactic too, of making that move whenever one can."""
+    combat = combat_of(rules)
+    single = [
+        Tactic(name=move.name, moves=(move.id,)).model_copy(update={"id": move.id})
+        for move in combat.moves.values()
+    ]
+    return Catalog("tactic", [*single, *combat.tactics.values()])
 
 
 class BlockReader:
@@ -120,7 +130,7 @@ class BlockReader:
         text = _words(key, value)
         if key == "tactic":
             is_default = fold(text) == DEFAULT_TACTIC
-            return replace(block, tactic="" if is_default else moves_of(self.rules).find(text).id)
+            return replace(block, tactic="" if is_default else tactics_of(self.rules).find(text).id)
         if key == "side":
             return replace(block, side=text)
         return replace(block, name=text) if key == "name" else replace(block, character=text)

@@ -11,7 +11,7 @@ from rulewright.play.fight.moves import Parry, Rolled
 from rulewright.play.fight.records import effect_key
 from rulewright.play.fight.scene import Scene, summed
 from rulewright.play.fight.state import NOBODY, Note, Step
-from rulewright.rules.combat import Consequence
+from rulewright.rules.combat import Consequence, Manoeuvre
 
 ECHOED = ("morale", "note")
 notation = lru_cache(maxsize=256)(parse_roll)
@@ -21,12 +21,21 @@ def is_automatic(scene: Scene, blow: Step) -> bool:
     return scene.fighters[blow.who].knacks[blow.move].automatic
 
 
+def only_threatens(move: Manoeuvre) -> bool:
+    return all(effect.do == "threaten" for effect in move.effects)
+
+
+def echoed_by(scene: Scene, effect: Consequence) -> Manoeuvre:
+    wanted = effect.move.casefold()
+    moves = scene.combat.moves.values()
+    return next(m for m in moves if wanted in (m.id.casefold(), m.name.casefold()))
+
+
 def _swing(scene: Scene, blow: Step) -> str:
     """Spends what an attack spends, and names it for the log."""
     move, arm, stance = scene.move(blow.move), scene.arm(blow.who, blow.arm), scene.stance(blow.who)
     stance.engaged = scene.stance(blow.target).engaged = True
-    only_threatens = all(effect.do == "threaten" for effect in move.effects)
-    if arm.reloads and move.uses != "body" and not only_threatens:
+    if arm.reloads and move.uses != "body" and not only_threatens(move):
         stance.empty.append(blow.arm)
     if move.needs == "threat":
         stance.threat = NOBODY
@@ -165,9 +174,7 @@ def _apply_to_mind(scene: Scene, step: Step, effect: Consequence) -> None:
         scene.notes += [Note(step.who, text), Note(step.target, text)]
         scene.say(text)
     elif effect.do == "echo":
-        wanted = effect.move.casefold()
-        moves = scene.combat.moves.values()
-        echoed = next(m for m in moves if wanted in (m.id.casefold(), m.name.casefold()))
+        echoed = echoed_by(scene, effect)
         for place, each in reversed(list(enumerate(echoed.effects))):
             if each.do in ECHOED:
                 _offer(scene, replace(step, move=echoed.id, place=place))
@@ -187,13 +194,13 @@ def damage_dice(scene: Scene, step: Step) -> str:
     return str(thrown[0]) if len(thrown) == 1 else whole
 
 
-def _with_total(whole: dice.Dice, total: int) -> int:
+def with_total(whole: dice.Dice, total: int) -> int:
     if isinstance(whole, dice.Pool):
         return total
     if isinstance(whole, dice.Constant):
         return whole.value
     op, parts = operands(whole)
-    result, *rest = (_with_total(part, total) for part in parts)
+    result, *rest = (with_total(part, total) for part in parts)
     for each in rest:
         result = OPERATIONS[op](result, each)
     return result
@@ -203,7 +210,7 @@ def roll_damage(scene: Scene, step: Step, rolled: Rolled) -> None:
     arm, effect = scene.arm(step.who, step.arm), effect_of(scene, step)
     asked, total, shown = damage_dice(scene, step), rolled.total, rolled.shown
     if asked != arm.damage:
-        total, shown = _with_total(notation(arm.damage), total), arm.damage.replace(asked, shown, 1)
+        total, shown = with_total(notation(arm.damage), total), arm.damage.replace(asked, shown, 1)
     amount = arithmetic.damage(total, arm.damage_bonus, effect.times, scene.combat.least_damage)
     working = summed(shown, arm.damage_bonus)
     working = f"({working}) × {effect.times}" if effect.times > 1 else working

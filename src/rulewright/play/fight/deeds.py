@@ -14,6 +14,8 @@ def target_of(scene: Scene, who: int, deed: Deed) -> int:
         return deed.target
     if scene.move(deed.move).needs in ("hold", "threat"):
         return scene.stance(who).holds
+    if scene.tactic(who).target == "weakest":
+        return min(scene.foes(who), key=lambda foe: scene.stance(foe).hit_points, default=NOBODY)
     return next(iter(scene.foes(who)), NOBODY)
 
 

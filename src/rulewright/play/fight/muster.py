@@ -11,13 +11,15 @@ from rulewright.play.checks import Attempt
 from rulewright.play.fight.arithmetic import NO_ROLL
 from rulewright.play.fight.records import Arm, Combatant, FightRules, Knack, Stun, effect_key
 from rulewright.rules import Catalog, Ruleset, Track, fold
-from rulewright.rules.combat import Hands, Meaning, Property, Weapon
+from rulewright.rules.combat import Hands, Meaning, Property, Tactic, Weapon
 from rulewright.rules.combat_blocks import (
     MOST_COMBATANTS,
     UNTRAINED,
     Block,
     BlockReader,
     combat_of,
+    moves_of,
+    tactics_of,
 )
 from rulewright.sheet import Account, Holdings, Particular, Posting, Sheet
 from rulewright.sheet.requests import Adjustment
@@ -31,12 +33,17 @@ Local = Mapping[str, Fact]
 @lru_cache(maxsize=16)
 def fight_rules(rules: Ruleset) -> FightRules:
     combat, nobody = combat_of(rules), Sheet(rules, Holdings())
+    tactics = {"": Tactic()}
+    for key, tactic in tactics_of(rules).items():
+        moves = tuple(moves_of(rules).need(name).id for name in tactic.moves)
+        tactics[key] = tactic.model_copy(update={"moves": moves})
     return FightRules(
         combat=combat,
         always_hits=NO_ROLL if combat.always_hits is None else combat.always_hits,
         always_misses=NO_ROLL if combat.always_misses is None else combat.always_misses,
         faster_wins_ties=nobody.holds(combat.faster_wins_ties),
         best_roll_parries=bool(combat.parry and nobody.holds(combat.parry.best_roll_parries)),
+        tactics=tactics,
     )
 
 

@@ -6,7 +6,7 @@ A Combatant is a stored format: add fields with defaults, and never change one's
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from rulewright.rules.combat import Combat, Manoeuvre
+from rulewright.rules.combat import Combat, Manoeuvre, Tactic
 
 
 @dataclass(frozen=True)
@@ -88,6 +88,8 @@ class FightRules:
     always_misses: int
     faster_wins_ties: bool
     best_roll_parries: bool
+    tactics: Mapping[str, Tactic]
+    """By id, with "" for the default. Their moves are ids."""
 
     @property
     def attack(self) -> Manoeuvre:

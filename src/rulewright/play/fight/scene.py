@@ -7,7 +7,7 @@ from rulewright.play.fight.moves import Parry
 from rulewright.play.fight.records import Arm, Combatant, FightRules
 from rulewright.play.fight.state import NOBODY, Line, Note, Stance, State, Status, Step
 from rulewright.rules import Catalog
-from rulewright.rules.combat import Condition, Manoeuvre
+from rulewright.rules.combat import Condition, Manoeuvre, Tactic
 
 
 class Scene:
@@ -35,6 +35,9 @@ class Scene:
 
     def move(self, key: str) -> Manoeuvre:
         return self.combat.moves[key] if key else self.rules.attack
+
+    def tactic(self, who: int) -> Tactic:
+        return self.rules.tactics[self.fighters[who].tactic]
 
     def conditions(self, who: int) -> list[Condition]:
         known = self.combat.conditions

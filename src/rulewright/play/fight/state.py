@@ -20,7 +20,7 @@ class Deed:
     move: str = ""
     """For a strike. Default: the ordinary attack."""
     target: int = NOBODY
-    """Default: the first foe who is standing when the turn comes."""
+    """Default: the foe whom the tactic picks when the turn comes."""
     arm: int = NOBODY
     """It is drawn if need be. Default: the main hand."""
     off: int = NOBODY

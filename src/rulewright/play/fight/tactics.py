@@ -6,17 +6,22 @@ from rulewright.play.fight import deeds
 from rulewright.play.fight.moves import Parry
 from rulewright.play.fight.scene import Scene
 from rulewright.play.fight.state import NOBODY, Deed, Step
+from rulewright.rules.combat import Manoeuvre
 
 
 def default_tactic(scene: Scene, who: int) -> Deed:
-    """A fighter's `tactic` names a manoeuvre to make in place of the attack, while it can."""
-    stance, fighter = scene.stance(who), scene.fighters[who]
+    """What the fighter's tactic prefers comes before the ordinary attack, while it can be done."""
+    stance, fighter, tactic = scene.stance(who), scene.fighters[who], scene.tactic(who)
     if scene.holder_of(who) != NOBODY:
         return Deed("struggle")
     if stance.dropped:
         return Deed("pick_up")
-    wanted = [Deed(move=fighter.tactic)] if fighter.tactic else []
-    if fighter.primary >= 0:
+    wanted = [Deed("guard")] if tactic.shields and _is_in_front(scene, who) else []
+    has_hold = stance.holds != NOBODY
+    wanted += [
+        Deed(move=key) for key in tactic.moves if not (has_hold and takes_hold(scene.move(key)))
+    ]
+    if uses_both(scene, who):
         wanted.append(Deed(both=True))
     others = (*stance.hands, *scene.carried(who))
     spares = [Deed(arm=arm) for arm in others if not fighter.arms[arm].natural]
@@ -35,7 +40,7 @@ def default_declaration(scene: Scene, who: int) -> Deed:
     if habit and habit.kind in ("strike", "guard") and not stance.dropped:
         if habit.target != NOBODY and not scene.is_standing(habit.target):
             habit = replace(habit, target=NOBODY, thing="")
-        has_hold = stance.holds != NOBODY and _takes_hold(scene, habit)
+        has_hold = stance.holds != NOBODY and takes_hold(scene.move(habit.move))
         if not has_hold and not deeds.why_not(scene, who, habit):
             return habit
     return default_tactic(scene, who)
@@ -52,8 +57,20 @@ def default_turn(scene: Scene, who: int) -> Deed:
 
 
 def default_parry(scene: Scene, blow: Step) -> Parry:
-    return next(iter(scene.parries(blow)), Parry())
+    ways = scene.parries(blow)
+    crossed = [way for way in ways if way.way == "crossed" and scene.tactic(blow.target).crosses]
+    return next(iter(crossed or ways), Parry())
 
 
-def _takes_hold(scene: Scene, deed: Deed) -> bool:
-    return any(effect.do == "hold" for effect in scene.move(deed.move).effects)
+def uses_both(scene: Scene, who: int) -> bool:
+    return scene.fighters[who].primary >= 0 or scene.tactic(who).both_hands
+
+
+def takes_hold(move: Manoeuvre) -> bool:
+    return any(effect.do == "hold" for effect in move.effects)
+
+
+def _is_in_front(scene: Scene, who: int) -> bool:
+    side = scene.fighters[who].side
+    line = [i for i in scene.everyone if scene.fighters[i].side == side and scene.is_standing(i)]
+    return len(line) > 1 and line[0] == who

@@ -20,6 +20,7 @@ def check_combat(checker: FormulaChecker) -> None:
         inspector.general()
         inspector.weapons()
         inspector.moves()
+        inspector.tactics()
         inspector.blocks()
 
 
@@ -115,6 +116,11 @@ class _Inspector:
                 if needed and getattr(combat, needed) is None:
                     message = f"{effect.do} needs a [combat.{needed}] section."
                     self.findings.unknown(("combat", *path), needed, message)
+
+    def tactics(self) -> None:
+        for tactic in self.combat.tactics.values():
+            for name in tactic.moves:
+                self.refers(("tactics", tactic.id, "moves"), name, moves_of(self.rules))
 
     def blocks(self) -> None:
         reader, before = BlockReader(self.rules), len(self.findings.problems)
