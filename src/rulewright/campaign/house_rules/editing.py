@@ -1,7 +1,7 @@
 """A pending draft of the house rules, changed one cell or part at a time.
 
 A part is named by its list and its id. The lists are "tracks.LADDER", "steps.LADDER",
-"traits.GROUP", and sections such as "scores", "tables" and "rulings".
+"traits.GROUP", sections such as "scores", "tables" and "rulings", and the others in `lists`.
 """
 
 from collections import Counter
@@ -26,6 +26,7 @@ from rulewright.rules.writing import COMMENT
 from rulewright.sheet import Account
 
 REMOVE = {"remove": True}
+MEMBERS = {"ladders": "tracks", "groups": "traits"}
 NEVER_COPIED = ("name", "text", "ruling", "supplied", "number", "after", "on")
 
 
@@ -90,6 +91,19 @@ class Overlay:
         base = value_at(self._base, found.path)
         return [key for key in base if key not in found.parts] if isinstance(base, dict) else []
 
+    def written(self, path: Keys) -> object:
+        """What the draft and its base together hold there, or None."""
+        return value_at(self._merged, path)
+
+    def can_reset(self, parts: str, part: str) -> bool:
+        found = self._list(parts)
+        is_inherited = value_at(self._base, (*found.path, part)) is not None
+        return is_inherited and not found.fixed and self.is_changed(parts, part)
+
+    def set_values(self, values: Mapping[Keys, object]) -> "Overlay":
+        """Values as a file holds them. None takes one out."""
+        return self._set(values)
+
     def set_ruling(self, ruling: str, on: bool) -> "Overlay":
         return self._set({("rulings", self.rules.rulings.need(ruling).id, "on"): on}, usual=False)
 
@@ -131,6 +145,10 @@ class Overlay:
         found = self._list(parts)
         member = found.parts.need(part)
         paths = [(*found.path, member.id), *(path for path, _ in found.table_cells(member))]
+        if found.fixed:
+            raise Refused(f"{member.name} cannot be removed.")
+        if parts in MEMBERS and self.written((MEMBERS[parts], member.id)) is not None:
+            paths.append((MEMBERS[parts], member.id))
         return self._changed({path: self._removal(path) for path in paths})
 
     def reset(self, parts: str, part: str, *keys: str) -> "Overlay":
@@ -142,6 +160,8 @@ class Overlay:
         draft = self._changed({path: None})
         if keys or part in found.parts:
             return draft
+        if parts in MEMBERS:
+            draft = draft._changed({(MEMBERS[parts], part): None})
         base = list_called(restore(self.layers[:-1]), parts)
         return draft._changed({at: None for at, _ in base.table_cells(base.parts.need(part))})
 
@@ -209,7 +229,8 @@ class Overlay:
             base = value_at(self._base, path)
             is_same = _meaning(value) == _meaning(usual if base is None else base)
             is_new_name = path[-1] == "name" and value_at(self._base, path[:-1]) is None
-            changes[path] = None if is_same and not is_new_name else value
+            wanted = self._removal(path) if value is None else value
+            changes[path] = None if is_same and not is_new_name else wanted
         return self._changed(changes)
 
     def _changed(self, changes: Mapping[Keys, object]) -> "Overlay":
@@ -218,7 +239,7 @@ class Overlay:
             layers = edited(layers, dict.fromkeys(idle))
         text = layers[-1].text
         # Comments inside a table go when it does, and they are the GM's own words.
-        lost = Counter(_comments(self.text)) - Counter(_comments(text))
+        lost = Counter(comments(self.text)) - Counter(comments(text))
         text += "".join(f"{comment}\n" for comment in lost.elements())
         return Overlay(self.shelf, replace(self.top, text=text))
 
@@ -244,7 +265,7 @@ def what_refers_to(visit: Visit, draft: Overlay, parts: str, part: str) -> list[
     return list(dict.fromkeys(lines))
 
 
-def _comments(text: str) -> Iterator[str]:
+def comments(text: str) -> Iterator[str]:
     return (comment.rstrip() for comment in COMMENT.findall(text) if comment)
 
 

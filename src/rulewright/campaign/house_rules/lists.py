@@ -9,10 +9,20 @@ from rulewright.rules import Catalog, Column, Ladder, Part, Ruleset, Step, fold
 from rulewright.rules.cells import band_of
 from rulewright.rules.edit import Keys
 from rulewright.rules.importing.typed import read_answer, read_field, read_list, read_number, tidy
-from rulewright.rules.merge import PART_SECTIONS
+from rulewright.rules.merge import COMBAT_SECTIONS, PART_SECTIONS
 from rulewright.rules.structure import PLACED_KEYS
 
 UNTRAINED = "untrained"
+GAME, COMBAT = "game", "combat"
+COMBAT_FIGURES = ("handling", "hands", "parry", "grapple", "morale", "award")
+# Lists inside a part, such as "outcomes.CHECK": the section of that part, and its key for them.
+INNER_LISTS = {
+    "outcomes": ("checks", "outcomes"),
+    "modifiers": ("checks", "modifiers"),
+    "values": ("ladders", "values"),
+    "fields": ("ladders", "fields"),
+    "trait_fields": ("groups", "fields"),
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +36,8 @@ class PartList:
     """Its names. Steps have one for each ladder that shares them."""
     fields: Mapping[str, Column] = field(default_factory=dict)
     untrained: Step | None = None
+    fixed: Mapping[str, Keys] = field(default_factory=dict)
+    """Where each part stands, in a list that cannot grow or shrink."""
 
     def need(self, part: str) -> Part:
         if self.untrained and part == UNTRAINED and part not in self.parts:
@@ -35,7 +47,7 @@ class PartList:
     def path_of(self, part: Part) -> Keys:
         if part is self.untrained:
             return (*self.path[:-1], UNTRAINED)
-        return (*self.path, part.id)
+        return self.fixed.get(part.id, (*self.path, part.id))
 
     def must_be_free(self, name: str, own: Part | None = None) -> None:
         taken = self.namesakes.match(name)
@@ -109,10 +121,41 @@ def list_called(rules: Ruleset, reference: str) -> PartList:
         own = (f"{section}.{family.id}",)
         path = (section, family.id)
         return PartList(rules, path, parts, getattr(rules, section), own, family.fields)
+    if section in INNER_LISTS and name:
+        outer, key = INNER_LISTS[section]
+        owner = getattr(rules, outer).need(name)
+        parts = Catalog("part", getattr(owner, key).values())
+        return PartList(rules, (outer, owner.id, key), parts, parts, (reference,))
+    if section in (GAME, COMBAT):
+        return _of_the_game(rules, reference)
     if reference not in PART_SECTIONS:
         raise Refused(f"There is no list called {reference}.{suggestion(reference, PART_SECTIONS)}")
     parts = Catalog("part", getattr(rules.book, reference).values())
     return PartList(rules, (reference,), parts, parts, (reference,))
+
+
+def _of_the_game(rules: Ruleset, reference: str) -> PartList:
+    """The game's title, the figures of its fights, or a list such as "combat.moves"."""
+    book, section = rules.book, reference.partition(".")[2]
+    found: dict[Keys, Part | None]
+    if reference == GAME:
+        found = {(): Part(name=book.name, text=book.text)}
+    elif book.combat and section in COMBAT_SECTIONS:
+        parts: Catalog[Part] = Catalog("part", getattr(book.combat, section).values())
+        return PartList(rules, (COMBAT, section), parts, parts, (reference,))
+    elif book.combat and reference == COMBAT:
+        found = {(COMBAT,): book.combat}
+        found |= {(COMBAT, key): getattr(book.combat, key) for key in COMBAT_FIGURES}
+    else:
+        raise Refused(f"There is no list called {reference[:80]}.")
+    places = {path[-1] if path else GAME: path for path in found}
+    named = (
+        part.model_copy(update={"id": key, "name": part.name or key.capitalize()})
+        for key, path in places.items()
+        if (part := found[path])
+    )
+    parts = Catalog("part", named)
+    return PartList(rules, (reference,), parts, parts, (reference,), fixed=places)
 
 
 def _steps(rules: Ruleset, ladder: Ladder) -> PartList:

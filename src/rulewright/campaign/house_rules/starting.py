@@ -18,14 +18,18 @@ def starter_text(file: Path, extends: str | None = None) -> str:
     """A small game named after the file or, with `extends`, empty house rules."""
     if extends is None:
         title = " ".join(file.stem.replace("-", " ").replace("_", " ").split())[:80].title()
-        starter = (files(__package__) / "starter.toml").read_text("utf-8")
-        return starter.replace('"My Game"', _quoted(title or "My Game"), 1)
+        return small_game(title)
     if load(extends).layers[-1].bundled:
         return EMPTY_OVERLAY.format(base=_quoted(extends.lower()))
     base = Path(extends)
     if base.parent.resolve() != file.parent.resolve() or base.suffix.lower() != ".toml":
         raise Refused("A file can only extend a bundled game, or a .toml file in its own folder.")
     return EMPTY_OVERLAY.format(base=_quoted(base.name))
+
+
+def small_game(title: str) -> str:
+    starter = (files(__package__) / "starter.toml").read_text("utf-8")
+    return starter.replace('"My Game"', _quoted(title or "My Game"), 1)
 
 
 def _quoted(text: str) -> str:

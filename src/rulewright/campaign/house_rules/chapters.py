@@ -1,0 +1,272 @@
+"""The rules as a book. The GM edits it, and the players' handout is the same less its secrets."""
+
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, replace
+from functools import lru_cache, partial
+from typing import Literal
+
+from rulewright.campaign.house_rules.labels import cell_text
+from rulewright.campaign.house_rules.lists import COMBAT, GAME, UNTRAINED, list_called
+from rulewright.campaign.house_rules.phrases import spaced
+from rulewright.campaign.house_rules.secrecy import WORD, Secrecy
+from rulewright.campaign.house_rules.sentences import Sentences
+from rulewright.campaign.visit import Visit
+from rulewright.rules import Column, Group, Ladder, Part, Ruleset, Table, Track, Trait, fold
+from rulewright.rules.edit import Keys
+from rulewright.rules.fields import items_in, options, written
+from rulewright.rules.parts import OpenPart, Origin
+from rulewright.rules.tables import columns_of
+
+COMBAT_LISTS = {
+    "weapons": ("Arms", "weapon"),
+    "properties": ("Weapon properties", "property"),
+    "moves": ("Manoeuvres", "manoeuvre"),
+    "conditions": ("Conditions", "condition"),
+    "foes": ("Foes", "foe"),
+}
+
+
+@dataclass(frozen=True)
+class Row:
+    id: str
+    name: str
+    path: Keys
+    cells: tuple[str, ...] = ()
+    text: str = ""
+    said: tuple[str, ...] = ()
+    """Its figures, grants and gates, in words."""
+    origin: Origin = "author"
+    ruling: str = ""
+    supplied: str = ""
+    parent: str = ""
+    on: bool = False
+
+
+@dataclass(frozen=True)
+class Block:
+    sort: Literal["lead", "list", "steps", "table", "switches"]
+    address: str
+    """The list of its parts or, for a table, the table's id."""
+    title: str
+    rows: tuple[Row, ...]
+    columns: tuple[tuple[str, str], ...] = ()
+    """The key and the heading of each."""
+    noun: str = ""
+    """What one more would be called. Without it, none can be added."""
+    about: Row | None = None
+    backstage: bool = False
+    """It is how the rules are built, and no player needs it."""
+
+
+@dataclass(frozen=True)
+class Chapter:
+    key: str
+    title: str
+    blocks: tuple[Block, ...]
+
+
+def handout(visit: Visit) -> list[Chapter]:
+    """The same for every reader, the GM too: paper gets passed round."""
+    seen: set[str] = set()
+    found = []
+    for chapter in _book(visit.rules, is_gm=False):
+        blocks = [e for e in chapter.blocks if e.rows and not e.backstage]
+        blocks = [e for e in blocks if not (e.sort == "table" and e.address in seen)]
+        seen |= {each.address for each in blocks if each.sort == "table"}
+        if blocks:
+            found.append(replace(chapter, blocks=tuple(blocks)))
+    return found
+
+
+def chapters(visit: Visit, rules: Ruleset) -> tuple[Chapter, ...]:
+    """Everything, secrets included. The rules may be a draft's, and have problems."""
+    visit.must_be_gm()
+    return _book(rules, is_gm=True)
+
+
+def matching(book: Iterable[Chapter], search: str) -> list[Block]:
+    """Blocks with only the rows that hold every word. A table is kept whole."""
+    words, found = fold(search).split(), {}
+    for block in (block for chapter in book for block in chapter.blocks):
+        rows = tuple(row for row in block.rows if _holds(row, block.title, words))
+        if rows:
+            kept = block if block.sort == "table" else replace(block, rows=rows)
+            found[block.sort, block.address, block.title] = kept
+    return list(found.values())
+
+
+def _holds(row: Row, title: str, words: list[str]) -> bool:
+    text = fold(
+        " ".join((title, row.name, row.text, row.ruling, row.parent, *row.cells, *row.said))
+    )
+    return all(word in text for word in words)
+
+
+@lru_cache(maxsize=8)
+def _book(rules: Ruleset, is_gm: bool) -> tuple[Chapter, ...]:
+    return tuple(_Writer(rules, Secrecy(rules, is_gm)).chapters())
+
+
+class _Writer:
+    def __init__(self, rules: Ruleset, secrecy: Secrecy) -> None:
+        self.rules, self.secrecy = rules, secrecy
+
+    def chapters(self) -> Iterator[Chapter]:
+        rules, listed = self.rules, self._listed
+        title = replace(self._lead(GAME, GAME), backstage=True)
+        switches = replace(listed("rulings", "Rulings", "ruling"), sort="switches")
+        yield Chapter("rulings", "Rulings", (title, switches, listed("notes", "Notes", "note")))
+        sheet = (
+            listed("scores", "Scores", "score"),
+            listed("limits", "Limits on gains", "limit"),
+            listed("values", "Worked-out numbers", "number"),
+            listed("currencies", "Currencies", "currency"),
+            listed("kinds", "At creation", "kind of sheet"),
+        )
+        yield Chapter("sheet", "The sheet", sheet)
+        for ladder in rules.ladders.values():
+            yield Chapter(f"ladder.{ladder.id}", ladder.plural, tuple(self._ladder(ladder)))
+        for group in rules.groups.values():
+            yield Chapter(f"group.{group.id}", group.plural or group.name, self._group(group))
+        yield Chapter("checks", "Checks", tuple(self._checks()))
+        if rules.book.combat:
+            yield Chapter(COMBAT, "Fights", tuple(self._combat()))
+        yield Chapter("tables", "Tables", tuple(self._tables(lambda table: True)))
+        frame = (
+            listed("ladders", "Lists with steps", "list with steps"),
+            listed("groups", "Lists without steps", "list without steps"),
+            listed("checks", "Checks", "check"),
+            listed("tables", "Tables", "table"),
+        )
+        yield Chapter("frame", "All lists", tuple(replace(e, backstage=True) for e in frame))
+
+    def _ladder(self, ladder: Ladder) -> Iterator[Block]:
+        yield self._lead("ladders", ladder.id, ladder)
+        yield self._steps(ladder)
+        lists, priced_by = (f"tracks.{ladder.id}", f"steps.{ladder.id}"), WORD.findall(ladder.price)
+        yield from self._tables(lambda table: table.id in priced_by)
+        yield self._listed(lists[0], ladder.plural, ladder.name.lower(), ladder)
+        yield from self._tables(lambda table: table.id not in priced_by and table.rows in lists)
+        yield self._listed(f"values.{ladder.id}", "Numbers that each has", "number", ladder)
+        fields = self._listed(f"fields.{ladder.id}", "Columns of the list", "column", ladder)
+        yield replace(fields, backstage=True)
+
+    def _group(self, group: Group) -> tuple[Block, ...]:
+        fields = self._listed(f"trait_fields.{group.id}", "Columns of the list", "column", group)
+        title = group.plural or group.name
+        members = self._listed(f"traits.{group.id}", title, group.name.lower(), group)
+        return self._lead("groups", group.id, group), members, replace(fields, backstage=True)
+
+    def _checks(self) -> Iterator[Block]:
+        for check in self.rules.checks.values():
+            rolled = [each for each in self.rules.ladders.values() if each.check == check.id]
+            ladder = rolled[0] if len(rolled) == 1 else None
+            yield self._lead("checks", check.id, ladder)
+            for key, noun in (("modifiers", "modifier"), ("outcomes", "outcome")):
+                order = ", the first that fits" if key == "outcomes" else ""
+                yield self._listed(f"{key}.{check.id}", f"{check.name}: {key}{order}", noun, ladder)
+
+    def _combat(self) -> Iterator[Block]:
+        yield self._listed(COMBAT, "How a fight goes")
+        for key, (title, noun) in COMBAT_LISTS.items():
+            if key != "foes" or self.secrecy.is_gm:
+                yield self._listed(f"{COMBAT}.{key}", title, noun)
+
+    def _lead(self, address: str, key: str, family: Ladder | Group | None = None) -> Block:
+        found = list_called(self.rules, address)
+        part = found.need(key)
+        row = self._row(part, found.path_of(part), Sentences(self.secrecy, family))
+        return Block("lead", address, part.name, (row,))
+
+    def _listed(
+        self, address: str, title: str, noun: str = "", family: Ladder | Group | None = None
+    ) -> Block:
+        found, words = list_called(self.rules, address), Sentences(self.secrecy, family)
+        fields = [each for each in found.fields.values() if self._shows(family, each.id)]
+        readers = list(map(self._reader, fields))
+        rows = []
+        for part in found.parts.values():
+            is_secret = address == "currencies" and part.id in self.secrecy.currencies
+            is_named = not isinstance(part, Track | Trait) and self.secrecy.tells(part.name)
+            if not (is_secret or is_named):
+                cells = [read(part) for read in readers if isinstance(part, OpenPart)]
+                rows.append(
+                    replace(self._row(part, found.path_of(part), words), cells=tuple(cells))
+                )
+        columns = tuple((each.id, spaced(each.name)) for each in fields)
+        return Block("list", address, title, tuple(rows), columns, noun)
+
+    def _reader(self, column: Column) -> Callable[[OpenPart], str]:
+        known = options(self.rules, column)
+
+        def read(part: OpenPart) -> str:
+            cells = map(cell_text, items_in(written(part, column)))
+            return ", ".join(known.name_of(known.id_of(cell)) for cell in cells)
+
+        return read
+
+    def _shows(self, family: Ladder | Group | None, column: str) -> bool:
+        return not (isinstance(family, Ladder) and self.secrecy.hides_column(family, column))
+
+    def _steps(self, ladder: Ladder) -> Block:
+        address, words = f"steps.{ladder.id}", Sentences(self.secrecy, ladder)
+        found = list_called(self.rules, address)
+        steps = list(ladder.steps.values())
+        if found.untrained and found.untrained.cells:
+            steps.insert(0, found.untrained)
+        keys = dict.fromkeys(key for step in steps for key in step.cells)
+        columns = tuple((key, spaced(key)) for key in keys if self._shows(ladder, key))
+        rows = []
+        for step in steps:
+            cells = tuple(cell_text(step.cells.get(key)) for key, _ in columns)
+            row = self._row(step, found.path_of(step), words)
+            rows.append(replace(row, id=step.id or UNTRAINED, cells=cells))
+        title = f"{ladder.name} {ladder.step_name or 'step'}s"
+        return Block("steps", address, title, tuple(rows), columns, ladder.step_name or "step")
+
+    def _tables(self, is_wanted: Callable[[Table], bool]) -> Iterator[Block]:
+        for table in filter(is_wanted, self.rules.tables.values()):
+            if not (self.secrecy.hides_table(table.id) or self.secrecy.tells(table.name)):
+                yield self._table(table)
+
+    def _table(self, table: Table) -> Block:
+        keys = columns_of(table)
+        if all(re.match(r"\d", key) for key in keys):
+            keys.sort(key=lambda key: int(re.split(r"\D", key)[0][:15]))
+        columns = self._headings(keys, table.columns)
+        rows = []
+        for key, name in self._headings(list(table.cells), table.rows):
+            row = table.cells.get(key)
+            by_column = {fold(k): cell for k, cell in row.items()} if isinstance(row, dict) else {}
+            cells = [by_column.get(fold(column)) for column, _ in columns] if columns else [row]
+            texts = tuple(cell_text(table.default if cell is None else cell) for cell in cells)
+            rows.append(Row(key, name, ("tables", table.id, key), texts))
+        about = self._row(table, ("tables", table.id), Sentences(self.secrecy))
+        headings = tuple(columns) or (("", ""),)
+        return Block("table", table.id, spaced(table.name), tuple(rows), headings, about=about)
+
+    def _headings(self, keys: list[str], reference: str) -> list[tuple[str, str]]:
+        """Under today's names, with a place for each member of the list that has none yet."""
+        members = self.rules.listing(reference) or []
+        by_key = {fold(word): part for part in members for word in (part.name, part.id)}
+        found = [(key, by_key[fold(key)].name if fold(key) in by_key else key) for key in keys]
+        if all(fold(key) in by_key for key in keys):
+            named = {name for _, name in found}
+            found += [(part.id, part.name) for part in members if part.name not in named]
+        return found
+
+    def _row(self, part: Part, path: Keys, words: Sentences) -> Row:
+        censored = partial(self.secrecy.censored, is_lore=isinstance(part, Track | Trait))
+        return Row(
+            id=part.id,
+            name=part.name,
+            path=path,
+            text=censored(part.text),
+            said=words.about(part),
+            origin=part.origin,
+            ruling=censored(part.ruling),
+            supplied=censored(part.supplied),
+            parent=self.rules.tracks.name_of(part.parent) if isinstance(part, Track) else "",
+            on=getattr(part, "on", False) is True,
+        )

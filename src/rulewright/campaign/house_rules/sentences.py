@@ -1,0 +1,146 @@
+"""A part's figures, grants, gates and modifiers, in words."""
+
+from collections.abc import Iterable, Iterator
+
+from rulewright.campaign.house_rules.labels import cell_text, label, plain_keys, referred
+from rulewright.campaign.house_rules.phrases import Phrases, spaced
+from rulewright.campaign.house_rules.secrecy import Secrecy
+from rulewright.rules import Catalog, Gate, Grant, Group, Ladder, Modifier, Part, Ruleset, Track
+from rulewright.rules.effects import Effect
+from rulewright.rules.parts import P
+from rulewright.rules.shorthand import EFFECTS
+from rulewright.sheet.requests import CHECK, PRICE
+from rulewright.sheet.wording import listed, step_name
+
+# These say how to show a part, and are no rule of the game.
+UNSPOKEN = (
+    *("name", "text", "ruling", "supplied", "plural", "singular", "step_name", "shown", "signed"),
+    *("aliases", "listed", "after", "before", "parent", "rows", "columns", "defence_name"),
+)
+NOT_FORMULAS = ("training", "line", "better", "ties", "counts", "needs", "uses", "first", "on")
+OF_PRICES = ("currency", "price", "banks", "after_creation", "training")
+
+
+class Sentences:
+    def __init__(self, secrecy: Secrecy, family: Ladder | Group | None = None) -> None:
+        self.rules: Ruleset = secrecy.rules
+        self.secrecy, self.family = secrecy, family
+        self.phrase = Phrases(self.rules, family)
+
+    def about(self, part: Part) -> tuple[str, ...]:
+        said = [*self._figures(part), *self._pick(part)]
+        for key in EFFECTS:
+            effects = getattr(part, key, {}).values()
+            said += [self.effect(each, part) for each in effects if isinstance(each, Effect)]
+        return tuple(line for line in said if line and not self.secrecy.tells(line))
+
+    def effect(self, effect: Effect, owner: Part) -> str:
+        """Nothing, if it is secret."""
+        if isinstance(effect, Grant):
+            said = self._grant(effect)
+            if said and isinstance(owner, Ladder | Track) and not effect.when:
+                said += f", at each {getattr(self.family, 'step_name', '') or 'step'}"
+        elif isinstance(effect, Gate):
+            said = self._gate(effect)
+        else:
+            assert isinstance(effect, Modifier)
+            said = self._modifier(effect)
+        if said and effect.when:
+            said += f", when {self.phrase(effect.when)}"
+        return said and f"{said}."
+
+    def _figures(self, part: Part) -> Iterator[str]:
+        fields = type(part).model_fields
+        is_unpriced = isinstance(self.family, Ladder) and self.secrecy.hides_prices(self.family)
+        for key in plain_keys(part):
+            value = getattr(part, key)
+            is_usual = value == fields[key].default or value == ""
+            if key in UNSPOKEN or is_usual or (is_unpriced and key in OF_PRICES):
+                continue
+            if key == "kind" and value == self.rules.default_kind.id:
+                continue
+            if isinstance(value, bool):
+                if key != "on":
+                    yield f"{label(key)}{'' if value else ': no'}."
+            elif (known := referred(self.rules, key)) is not None:
+                yield f"{label(key)}: {known.name_of(known.id_of(value))}."
+            elif isinstance(value, str) and key not in NOT_FORMULAS:
+                yield f"{label(key)}: {self.phrase(value)}."
+            else:
+                yield f"{label(key)}: {cell_text(value)}."
+
+    def _pick(self, part: Part) -> Iterator[str]:
+        if isinstance(part, Ladder | Group) and (pick := part.pick):
+            count = pick.most if pick.least == pick.most else f"{pick.least} to {pick.most}"
+            rolled = f", or roll {pick.roll}" if pick.roll else ""
+            yield f"At creation, pick {count}{', or none' if pick.optional else ''}{rolled}."
+
+    def _names(self, known: Catalog[P], names: Iterable[str], last: str = "and") -> str:
+        def said(name: str) -> str:
+            is_formula = name.startswith("=")
+            return self.phrase(name[1:]) if is_formula else known.name_of(known.id_of(name))
+
+        return listed(map(said, names), last)
+
+    def _ladders(self, names: Iterable[str], tag: str = "") -> list[Ladder]:
+        tracks = (
+            self.rules.tagged(tag) if tag else filter(None, map(self.rules.tracks.match, names))
+        )
+        found = (self.rules.ladders.get(track.ladder) for track in tracks)
+        return list(filter(None, found))
+
+    def _step(self, step: str, ladders: list[Ladder]) -> str:
+        if step.startswith("="):
+            return f"rank {self.phrase(step[1:])}"
+        found = Catalog("step", ladders[0].steps.values()).match(step) if ladders else None
+        return step_name(ladders[0], found) if found else step
+
+    def _grant(self, grant: Grant) -> str:
+        rules, last = self.rules, "or" if grant.choose else "and"
+        amount = self.phrase(grant.amount)
+        if grant.currency:
+            if self.secrecy.currencies & set(map(rules.currencies.id_of, grant.currency)):
+                return ""
+            return f"Gives {self._names(rules.currencies, grant.currency)}: {amount}"
+        if grant.score or grant.value:
+            names = self._names(rules.scores, grant.score, last)
+            return f"Raises {names or listed(map(self._value, grant.value))} by {amount}"
+        if grant.trait:
+            return f"Gives {self._names(rules.traits, grant.trait, last)}"
+        tagged = f"{'any one' if grant.choose else 'everything'} tagged {grant.tag}"
+        names = self._names(rules.tracks, grant.track, last) or tagged
+        ladders = self._ladders(grant.track, grant.tag)
+        if grant.step is not None:
+            return f"Gives {names} at {self._step(grant.step, ladders)}"
+        # A formula may name a track of any ladder.
+        if any(map(self.secrecy.hides_prices, ladders or rules.ladders.values())):
+            return f"Improves {names}"
+        return f"Pays {self.phrase(grant.points or '0')} towards {names}"
+
+    def _gate(self, gate: Gate) -> str:
+        rules = self.rules
+        if gate.only_if and "rulings." in gate.only_if:
+            # Its reason is only true while the switch stands one way.
+            return f"Only if {self.phrase(gate.only_if)}"
+        if gate.only_if:
+            return gate.otherwise.removesuffix(".")
+        if gate.trait:
+            return f"Needs {self._names(rules.traits, gate.trait, 'or')}"
+        names = self._names(rules.scores, gate.score) or self._names(rules.tracks, gate.track)
+        if gate.step is not None:
+            return f"Needs {names} at {self._step(gate.step, self._ladders(gate.track))}"
+        if gate.at_least:
+            return f"Needs {names} at {self.phrase(gate.at_least)} or more"
+        return f"Needs {names}"
+
+    def _modifier(self, modifier: Modifier) -> str:
+        what = f"{modifier.to}s" if modifier.to in (CHECK, PRICE) else self._value(modifier.to)
+        names = self._names(self.rules.tracks, modifier.track)
+        names = names or (modifier.tag and f"everything tagged {modifier.tag}")
+        names = names or (modifier.ladder and f"every {self.phrase(modifier.ladder)}")
+        return f"Adds {self.phrase(modifier.amount)} to {what}{f' for {names}' if names else ''}"
+
+    def _value(self, key: str) -> str:
+        values = (ladder.values.get(key) for ladder in self.rules.ladders.values())
+        own = next(filter(None, values), None)
+        return spaced(own.name) if own else self.phrase(key.removeprefix("="))

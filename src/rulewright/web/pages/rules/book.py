@@ -1,0 +1,94 @@
+"""The rules page, the bar of pending edits, and the players' handout."""
+
+from starlette.responses import Response
+
+from rulewright.campaign import house_rules as house
+from rulewright.campaign.house_rules import chapters, marking, pending
+from rulewright.campaign.house_rules.differences import differences
+from rulewright.rules import BadRules
+from rulewright.web.access import Who
+from rulewright.web.context import Context, Link
+from rulewright.web.routing import Routes
+
+routes = Routes(Link("Rules", "rules", Who.TABLE))
+ROWS_SHOWN = 60
+
+
+@routes.get("/rules", Who.TABLE)
+def rules(here: Context) -> Response:
+    if not here.is_gm:
+        return handout(here)
+    try:
+        has_newer = house.newer_base(here.visit) is not None
+    except BadRules:
+        has_newer = True
+    return render_page(here, "rules/page.html", has_newer=has_newer, **_book(here))
+
+
+@routes.get("/rules/book")
+def book(here: Context) -> Response:
+    return here.render("rules/book.html", **_book(here))
+
+
+@routes.get("/rules/bar")
+def bar(here: Context) -> Response:
+    return here.render("rules/bar.html", **_bar(here))
+
+
+@routes.get("/rules/handout", Who.TABLE)
+def handout(here: Context) -> Response:
+    visit = here.visit
+    return here.render("rules/handout.html", game=visit.rules.book, book=chapters.handout(visit))
+
+
+@routes.post("/rules/undo")
+def undo(here: Context) -> Response:
+    pending.undo(here.visit)
+    return here.say()
+
+
+@routes.post("/rules/discard")
+def discard(here: Context) -> Response:
+    pending.discard(here.visit)
+    return here.say("The pending edits are discarded. “Undo edit” brings them back.")
+
+
+def render_page(here: Context, template: str, /, **values: object) -> Response:
+    """One of the GM's pages, with the bar."""
+    return here.render(template, game=here.visit.rules.book, **_bar(here), **values)
+
+
+def _bar(here: Context) -> dict[str, object]:
+    visit = here.visit
+    draft, is_pending = pending.draft(visit), pending.exists(visit)
+    try:
+        edits = len(differences(visit.rules, draft.rules)) if is_pending else 0
+    except BadRules:
+        edits = 0
+    return {
+        "is_pending": is_pending,
+        "edits": edits,
+        "problems": len(draft.problems) if is_pending else 0,
+        "can_undo": pending.can_undo(visit),
+    }
+
+
+def _book(here: Context) -> dict[str, object]:
+    visit, search = here.visit, here.text("search").strip()
+    draft = pending.draft(visit)
+    faults = marking.faults(draft)
+    try:
+        whole = chapters.chapters(visit, draft.rules)
+    except BadRules:
+        return {"book": (), "faults": faults}
+    chapter = next((each for each in whole if each.key == here.text("chapter")), whole[0])
+    return {
+        "book": whole,
+        "chapter": chapter,
+        "search": search,
+        "blocks": chapters.matching(whole, search) if search else chapter.blocks,
+        "most": None if here.flag("all") else ROWS_SHOWN,
+        "faults": faults,
+        "marks": marking.Marks(chapters.chapters(visit, visit.rules), whole, faults),
+        "draft": draft,
+    }
