@@ -30,7 +30,7 @@ from rulewright.rules import load
 from rulewright.web.site import key_of
 
 SIZES = (5_000, 50_000)
-TAPS = 200
+TAPS = 120
 WARM_UP = 10
 PLAYERS = 6
 SKILL, FOR_SALE = "Healing", "Sailing"
@@ -100,7 +100,9 @@ class Device:
         return int(status.split()[1]), dict(field.split(": ", 1) for field in fields)
 
     async def request(self, method, path, headers=None, body=""):
-        connection = self.idle.pop() if self.idle else await self.connect()
+        # The server hangs up on a connection that lies unused, so they are used in rotation.
+        self.idle = [each for each in self.idle if not each[0].at_eof()]
+        connection = self.idle.pop(0) if self.idle else await self.connect()
         status, fields = await self.send(connection, method, path, headers or {}, body)
         text = (await connection[0].readexactly(int(fields.get("content-length", 0)))).decode()
         self.idle.append(connection)
@@ -126,8 +128,10 @@ class Device:
         regions = map(html.unescape, re.findall(r'data-live="([^"]+)"', text))
         self.regions = [each + f"?track={SKILL}" * each.endswith("glance") for each in regions]
         self.texts = {}
-        listening = asyncio.create_task(self.listen(re.search(r'data-events="(.+?)"', text)[1]))
-        self.stack.callback(listening.cancel)
+        self.listening = asyncio.create_task(
+            self.listen(re.search(r'data-events="(.+?)"', text)[1])
+        )
+        self.stack.callback(self.listening.cancel)
 
     async def listen(self, events):
         connection = await self.connect()
@@ -146,8 +150,12 @@ class Device:
             self.stamps[region], self.texts[region] = fields["etag"], text
 
     async def reach(self, position):
-        async with self.shows:
-            await asyncio.wait_for(self.shows.wait_for(lambda: self.position >= position), 30)
+        try:
+            async with self.shows:
+                await asyncio.wait_for(self.shows.wait_for(lambda: self.position >= position), 30)
+        finally:
+            if self.listening.done():
+                self.listening.result()
 
 
 class Table:
