@@ -72,11 +72,11 @@ def counted(pool, depth):
     joint = Counter()
     for fall in product(list(chains(pool, depth)), repeat=pool.count):
         dice = [die for chain, _ in fall for die in chain]
+        tally = tuple(sum(f in faces and not extra for f, extra in dice) for faces in COUNTS)
         if keep := pool.keep:
             high = (keep.end == "highest") != keep.drop
             dice.sort(key=lambda die: (-die[0] if high else die[0], die[1]))
             dice = dice[: max(len(dice) - keep.count, 0) if keep.drop else keep.count]
-        tally = tuple(sum(f in faces and not extra for f, extra in dice) for faces in COUNTS)
         joint[sum(pool.score(face) for face, _ in dice), tally] += prod(c for _, c in fall)
     return dict(joint)
 

@@ -35,6 +35,7 @@ HEADINGS = {
     "Grant": "Grants",
     "Modifier": "Modifiers",
     "Check": "Checks",
+    "Option": "Checks",
     "Outcome": "Checks",
     "Ruling": "Rulings and notes",
     "Example": "Examples and party",
@@ -150,3 +151,8 @@ def test_the_dice_pool_recipe():
 
 def test_the_recipe_for_a_check_on_a_score():
     assert following("A check on a score", "grit=3").modifier("Endure") == 3
+
+
+def test_lessons_pay_before_points():
+    ana = following("Creation points with their own price")
+    assert ana.quote("Wading", 3).working.value == "2 lessons and 3 points"

@@ -67,7 +67,7 @@ FAULTS = [
     ('[tables.hindrance]\nrows = "tracks.clas" #!', "Did you mean tracks.class?"),
     ("[tracks.weapon]\nAxe.basic_speed = 7 #!", "needs a row for Axe"),
     # References
-    ('[ladders.skill]\ncurrency = "xpp" #!', "Did you mean XP?"),
+    ('[ladders.skill]\ncurrency = "xpp" #!', "Did you mean xp?"),
     ('[ladders.skill]\ncheck = "skil" #!', "no check called skil"),
     ('[scores.luck]\nkind = "town" #!', "no kind called town"),
     ('[scores.luck]\nroll = "3d" #!', "The roll of luck"),

@@ -43,7 +43,7 @@ def test_several_classes_share_a_purse_and_level_separately():
     assert (ana["thac0"], ana["hit_points"]) == (20, 12)
     ana.buy("Fighter", dice=(7,))
     assert (ana["thac0"], ana["hit_points"]) == (19, 17)
-    assert "never" in refusal(ana.buy, "Cleric")
+    assert "cannot be bought" in refusal(ana.buy, "Cleric")
 
 
 def test_thac0():

@@ -115,7 +115,7 @@ class Rehearsal:
 
     def _roll(self, move: Move) -> None:
         track = self.rules.tracks.need(move.odds or move.check)
-        attempt = Attempt(self.sheet, track, move.mod, move.target)
+        attempt = Attempt(self.sheet, track, move.mod, move.target, move.options)
         _same(f"the modifier of {track.name}", attempt.modifier, move.modifier)
         if move.chance:
             _same(f"the chance of {track.name}", attempt.odds.success, _fraction(move.chance))

@@ -5,7 +5,7 @@ from dataclasses import replace
 import click
 
 from rulewright.campaign import Receipt, characters, sheets
-from rulewright.cli.replies import written
+from rulewright.cli.replies import how_to_pick, leading_to_picks, written
 from rulewright.cli.verb import WHY_OPTION, Desk, Reply, verb
 
 KEYS = click.argument("keys", nargs=-1, metavar="[KEY=VALUE]...")
@@ -20,7 +20,7 @@ def pairs(keys: tuple[str, ...]) -> list[tuple[str, str]]:
 
 def _with_flags(desk: Desk, receipt: Receipt) -> Receipt:
     flags = sheets.sheet_view(desk.visit, receipt.holder).flags
-    return replace(receipt, remarks=(*receipt.remarks, *flags))
+    return replace(receipt, remarks=(*receipt.remarks, *flags, *how_to_pick(desk, receipt.holder)))
 
 
 @verb
@@ -54,7 +54,9 @@ def change(desk: Desk, name: str, keys: tuple[str, ...], why: str) -> Reply:
 @click.argument("name")
 def finish(desk: Desk, name: str) -> Reply:
     """End a character's creation."""
-    return written(desk, characters.finish(desk.visit, desk.holder(name)))
+    holder = desk.holder(name)
+    with leading_to_picks(desk, holder):
+        return written(desk, characters.finish(desk.visit, holder))
 
 
 @verb

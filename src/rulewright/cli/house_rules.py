@@ -16,6 +16,7 @@ from rulewright.cli.verb import NUMBER, WHY_OPTION, Desk, Reply, verb
 from rulewright.errors import Refused
 from rulewright.rules.edit import edited
 from rulewright.rules.importing import Corrections, ImportPlan, plan_import, read_file
+from rulewright.sheet.wording import listed
 
 if TYPE_CHECKING:
     from rulewright.cli.screen import Screen
@@ -88,13 +89,15 @@ def import_(
     plan = plan_import(desk.visit.rules, read_file(file), wanted)
     if plan.problems:
         hint = "Nothing was imported. To correct a guess, see `rulewright rules import --help`."
-        raise Refused(*plan.problems, _guesses(plan), hint)
+        raise Refused(*plan.problems, _guesses(plan), *_unused(plan), hint)
     change = _change(desk, house_rules.from_import(desk.visit, plan), preview, why)
     unchanged = len(plan.rows) - plan.added - plan.updated
 
     def show(screen: "Screen") -> None:
         screen.aside(_guesses(plan))
         screen.warn(plan.notes)
+        for line in _unused(plan):
+            screen.aside(line)
         screen.say(f"{plan.added:,} new, {plan.updated:,} updated, {unchanged:,} unchanged.")
         change.show(screen)
 
@@ -113,6 +116,20 @@ def _guesses(plan: ImportPlan) -> str:
     sheet = f", from the sheet {layout.page.name}" if layout.page.name else ""
     how = ", ".join(columns) or ("no known columns" if layout.columns else "a plain list")
     return f"Read into {layout.ladder.plural}{sheet}: {how}."
+
+
+def _unused(plan: ImportPlan) -> list[str]:
+    layout = plan.layout
+    unused = [
+        layout.headings[place] or str(place + 1)
+        for place, key in enumerate(layout.columns)
+        if not key and any(row.cell(place).strip() for row in layout.rows)
+    ]
+    if not unused:
+        return []
+    free = [target.id for target in layout.targets if target.id not in layout.columns]
+    way = f' To use one, add --column "{unused[0]}=FIELD", with {listed(free, "or")} for FIELD.'
+    return [f"Columns not used: {listed(unused)}.{way if free else ''}"]
 
 
 @verb

@@ -1,5 +1,8 @@
 """Replies that many verbs share."""
 
+import shlex
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from fractions import Fraction
 from typing import TYPE_CHECKING
@@ -7,8 +10,10 @@ from typing import TYPE_CHECKING
 from rulewright.campaign import Receipt, story
 from rulewright.campaign.story import LogLine, RollView
 from rulewright.cli.verb import Desk, Reply
+from rulewright.errors import Refused
 from rulewright.formula import Value, Working, show
-from rulewright.sheet.wording import signed
+from rulewright.sheet.creation import unpicked
+from rulewright.sheet.wording import listed, signed
 
 if TYPE_CHECKING:
     from rulewright.cli.screen import Screen
@@ -32,14 +37,35 @@ def written(desk: Desk, receipt: Receipt, **more: object) -> Reply:
     return Reply({**data, "remarks": receipt.remarks, **more}, show_entry)
 
 
+def how_to_pick(desk: Desk, holder: str) -> list[str]:
+    """The command that makes the picks that a sheet lacks, if it lacks any."""
+    sheet = desk.visit.sheet(desk.visit.holder(holder))
+    keys = " ".join(f"{family.id}=NAME" for family, _ in unpicked(sheet))
+    name = f'"{sheet.name}"' if shlex.quote(sheet.name) != sheet.name else sheet.name
+    return [f"To pick: `rulewright change {name} {keys}`."] if keys else []
+
+
+@contextmanager
+def leading_to_picks(desk: Desk, holder: str) -> Iterator[None]:
+    try:
+        yield
+    except Refused as refusal:
+        if advice := how_to_pick(desk, holder):
+            raise Refused(*refusal.reasons, *advice) from None
+        raise
+
+
 def roll_text(roll: RollView) -> str:
     result = roll.result
     modifiers = ", ".join(f"{label} {amount}" for label, amount in result.modifiers)
-    text = f"{roll.name}: {result.throw.text}"
+    options = f", with {listed(result.options)}" if result.options else ""
+    text = f"{roll.name}{options}: {result.throw.text}"
     if modifiers:
         text += f", modifier {signed(result.modifier)} ({modifiers})"
     target = "" if result.target is None or not roll.outcome else f" against {result.target}"
-    return f"{text}, total {result.total}{target}{f': {roll.outcome}' if roll.outcome else ''}"
+    values = "".join(f", {name} {value}" for name, value in result.values)
+    outcome = f": {roll.outcome}" if roll.outcome else ""
+    return f"{text}, total {signed(result.total).removeprefix('+')}{target}{values}{outcome}"
 
 
 def line_data(line: LogLine) -> dict[str, object]:

@@ -8,7 +8,7 @@ import click
 
 from rulewright.analysis.examples import failures
 from rulewright.cli.verb import Desk, Reply, verb
-from rulewright.rules import BadRules, load
+from rulewright.rules import BadRules, load, read_layers
 from rulewright.rules.locate import locate
 
 if TYPE_CHECKING:
@@ -50,8 +50,21 @@ def new(desk: Desk, file: Path, extends: str | None) -> Reply:
     def show(screen: "Screen") -> None:
         screen.heading(f"{file} is ready to edit.")
         screen.aside("Next: `rulewright rules check FILE`, then `rulewright new --rules FILE`.")
+        if extends:
+            screen.aside("For a campaign that is under way: `rulewright rules adopt FILE`.")
 
     return Reply({"file": str(file)}, show)
+
+
+@verb
+@click.argument("source", metavar="RULES")
+def show(desk: Desk, source: str) -> Reply:
+    """Print the text of a bundled game or a rules file, after that of any that it extends."""
+    layers = read_layers(source)
+    texts = [f"# {layer.name}\n{layer.text}" if layers[1:] else layer.text for layer in layers]
+    data = {"files": [{"name": layer.name, "text": layer.text} for layer in layers]}
+    # TOML is UTF-8 whatever the locale, and its lines must not be wrapped.
+    return Reply(data, lambda _: click.echo("\n".join(texts).encode(), nl=False))
 
 
 @verb
@@ -78,4 +91,6 @@ class RulesVerbs(click.Group):
         return next(command for command in VERBS if command.name == cmd_name)
 
 
-rules = RulesVerbs("rules", [new, check, schema], help="Write, check, import and adopt rules.")
+rules = RulesVerbs(
+    "rules", [new, check, show, schema], help="Write, check, import and adopt rules."
+)

@@ -10,6 +10,7 @@ from rulewright.campaign.views import Balance, CheckView, Figure, Section, Sheet
 from rulewright.cli.replies import value_data
 from rulewright.cli.verb import Desk, Reply, verb
 from rulewright.dice import percent
+from rulewright.formula import tidied
 from rulewright.sheet.wording import listed, signed
 
 if TYPE_CHECKING:
@@ -41,11 +42,12 @@ def party(desk: Desk) -> Reply:
 
 
 def purse(balances: Iterable[Balance]) -> str:
-    return ", ".join(
+    texts = [
         f"{each.text} left, becomes {each.becomes}" if each.becomes else each.text
         for each in balances
         if each.in_use
-    )
+    ]
+    return " · ".join(texts) if any(", " in text for text in texts) else ", ".join(texts)
 
 
 def chance(check: CheckView | None) -> str:
@@ -144,11 +146,11 @@ def _show_working(screen: "Screen", view: SheetView) -> None:
     screen.say()
     for figure in (*view.scores, *view.values):
         if figure.working.parts:
-            screen.working(figure.working)
+            screen.working(tidied(figure.working))
     for each in view.tracks:
         workings = [figure.working for figure in each.values]
         workings += [each.check.working] if each.check and each.check.working else []
         if workings:
             screen.heading(each.track.name)
         for working in workings:
-            screen.working(working, 1)
+            screen.working(tidied(working, each.track.name), 1)

@@ -9,7 +9,7 @@ from rulewright.campaign import sheets, spending
 from rulewright.campaign import shop as shelves
 from rulewright.campaign.texts import read_dice
 from rulewright.campaign.views import Offer, TrackView
-from rulewright.cli.replies import working_data, written
+from rulewright.cli.replies import how_to_pick, leading_to_picks, working_data, written
 from rulewright.cli.sheets import chance, purse
 from rulewright.cli.verb import NUMBER, Desk, Reply, verb
 
@@ -73,7 +73,7 @@ def quote(
             screen.say(f"Chance: {_before_and_after(now, offer)}")
         if offer.brings or offer.remarks:
             screen.say(f"Brings: {', '.join((*offer.brings, *offer.remarks))}")
-        screen.warn(offer.reasons)
+        screen.warn([*offer.reasons, *how_to_pick(desk, holder)])
 
     data = {
         "track": now.track.name,
@@ -105,7 +105,7 @@ def buy(
     """Buy steps of a track: all of them, or nothing."""
     _one_way(to, pay)
     visit, holder = desk.visit, desk.holder(name)
-    with visit.campaign.database.writing():
+    with leading_to_picks(desk, holder), visit.campaign.database.writing():
         offer = shelves.offer(visit, holder, track, to, pay, options, confirm)
         receipt = spending.buy(visit, holder, track, to, pay, options, confirm, read_dice(roll))
     return written(desk, receipt, cost=offer.cost, currency=offer.currency, step=offer.goal)
@@ -120,7 +120,9 @@ def shop(desk: Desk, name: str, search: tuple[str, ...]) -> Reply:
     found = shelves.browse(desk.visit, holder, " ".join(search))
     by_ladder = {
         section.ladder.plural: [
-            (t, t.offer) for t in section.tracks if t.offer and t.offer.cost_text
+            (each, each.offer)
+            for each in section.tracks
+            if each.offer and (each.offer.cost_text or each.step or not section.ladder.pick)
         ]
         for section in found.sections
     }
@@ -133,6 +135,7 @@ def shop(desk: Desk, name: str, search: tuple[str, ...]) -> Reply:
         if found.left_out:
             screen.aside(f"And {found.left_out:,} more. Add a word to search for.")
         screen.say(purse(sheets.sheet_view(desk.visit, holder).balances))
+        screen.warn(how_to_pick(desk, holder))
 
     data = {
         each.track.name: {"step": offer.goal, "cost": offer.cost, "reasons": offer.reasons}

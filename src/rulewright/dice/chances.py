@@ -156,12 +156,15 @@ class _Question:
 
     def _pool_weights(self, pool: Pool) -> Weights:
         def score(face: int, extra: bool) -> int:
-            key = pool.score(face) * self._unit
-            if extra or not self._counts:
-                return key
-            return key + sum(self._base**n for n, faces in enumerate(self._counts) if face in faces)
+            return pool.score(face) * self._unit
 
-        return PoolOdds(pool, self._faces[pool], self._reach(pool), score, self.work).weights()
+        def tally(face: int, extra: bool) -> int:
+            if extra or not self._counts:
+                return 0
+            return sum(self._base**n for n, faces in enumerate(self._counts) if face in faces)
+
+        faces, depth = self._faces[pool], self._reach(pool)
+        return PoolOdds(pool, faces, depth, score, tally, self.work).weights()
 
     def _combine(self, op: str, left: Weights, right: Weights) -> Weights:
         unit, operation = self._unit, OPERATIONS[op]

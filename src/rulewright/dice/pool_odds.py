@@ -9,7 +9,7 @@ from rulewright.dice.pool import Keep, Pool
 from rulewright.dice.weights import Weights, Work, add, bits, pour, product_steps, repeat
 
 Score = Callable[[int, bool], int]
-"""What a kept die adds, given its face and whether an explosion added it."""
+"""What a die adds, given its face and whether an explosion added it."""
 
 Ranks = list[tuple[int, list[tuple[int, bool]]]]
 """Each score with its (face, extra) pairs, in the order that they would be kept."""
@@ -38,21 +38,27 @@ def explosion_chance(pool: Pool, faces: Weights) -> Fraction:
 
 
 class PoolOdds:
-    def __init__(self, pool: Pool, faces: Weights, depth: int, score: Score, work: Work) -> None:
-        """`depth` is the most extra dice that one die may add: 0 if the pool never explodes."""
+    def __init__(
+        self, pool: Pool, faces: Weights, depth: int, score: Score, tally: Score, work: Work
+    ) -> None:
+        """`depth` is the most extra dice that one die may add: 0 if the pool never explodes.
+
+        A die adds its `score` only if it is kept, and its `tally` in any case.
+        """
         self._pool = pool
         self._faces = faces
         self._depth = depth
         self._score = score
+        self._tally = tally
         self._work = work
 
     def weights(self) -> Weights:
         count, keep = self._pool.count, self._pool.keep
         most = count * (self._depth + 1)
         if keep is None or keep.kept_of(most) == most:
-            return repeat(self._chain(self._score), count, self._work)
+            return repeat(self._chain(self._whole), count, self._work)
         if keep.kept_of(most) == 0:
-            return {0: sum(self._faces.values()) ** most}
+            return repeat(self._chain(self._tally), count, self._work)
         if self._depth == 0:
             # A fixed number of dice can be chosen from either end, and the shorter way is quicker.
             kept = keep.kept_of(count)
@@ -60,6 +66,9 @@ class PoolOdds:
             highest = keep.favours_high != drop
             keep = Keep("highest" if highest else "lowest", min(kept, count - kept), drop)
         return self._kept(keep)
+
+    def _whole(self, face: int, extra: bool) -> int:
+        return self._score(face, extra) + self._tally(face, extra)
 
     def _chain(self, score: Score, trim: Callable[[Weights], Weights] = dict) -> Weights:
         """One die with all the dice that it adds, built from the last of them back to the first."""
@@ -129,23 +138,30 @@ class PoolOdds:
 
     def _plain_cuts(self, keep: Keep, ranks: Ranks) -> Iterator[Layers]:
         above: Weights = {}
-        below = sum(self._faces.values())
+        below = self._grouped(self._tally, self._faces, extra=False)
         yield self._plain_layers(keep, above, below)
         for score, dice in ranks:
-            ways = sum(self._faces[face] for face, _ in dice)
-            above[score] = above.get(score, 0) + ways
-            below -= ways
+            for face, extra in dice:
+                ways, tally = self._faces[face], self._tally(face, extra)
+                above[score + tally] = above.get(score + tally, 0) + ways
+                below[tally] -= ways
+                if not below[tally]:
+                    del below[tally]
             yield self._plain_layers(keep, above, below)
 
-    def _plain_layers(self, keep: Keep, above: Weights, below: int) -> Layers:
-        count = self._pool.count
+    def _plain_layers(self, keep: Keep, above: Weights, tallies: Weights) -> Layers:
+        count, below = self._pool.count, sum(tallies.values())
         for chosen in range(keep.count):
             low = chosen if keep.drop else count - chosen
             if below or not low:
                 size = count + low * below.bit_length()
                 self._work.spend(product_steps(size, size))
                 sums = repeat(above, count - low, self._work)
-                yield chosen, sums, comb(count, chosen) * below**low
+                if any(tallies):
+                    sums = add(sums, repeat(tallies, low, self._work), self._work)
+                    yield chosen, sums, comb(count, chosen)
+                else:
+                    yield chosen, sums, comb(count, chosen) * below**low
 
     def _exploding_cuts(self, keep: Keep, ranks: Ranks) -> Iterator[Layers]:
         above: dict[tuple[int, bool], int] = {}
@@ -160,7 +176,7 @@ class PoolOdds:
 
         def score(face: int, extra: bool) -> int:
             chosen = ((face, extra) in above) != keep.drop
-            return above.get((face, extra), 0) * base + chosen
+            return (above.get((face, extra), 0) + self._tally(face, extra)) * base + chosen
 
         def trim(weights: Weights) -> Weights:
             return {key: ways for key, ways in weights.items() if key % base < keep.count}

@@ -36,8 +36,8 @@ class Roll:
     text: str
 
     def count(self, faces: frozenset[int]) -> int:
-        """How many kept dice show one of these faces, leaving out those that explosions added."""
-        return sum(die.face in faces for die in self.dice if die.kept and not die.extra)
+        """How many dice end on one of these faces: dropped ones too, but none that were added."""
+        return sum(die.face in faces for die in self.dice if not (die.rerolled or die.extra))
 
 
 def roll(dice: Dice, rng: Random) -> Roll:

@@ -3,6 +3,7 @@
 from rulewright.formula.checking import PLAIN, UNKNOWN, Shape
 from rulewright.formula.errors import FormulaError
 from rulewright.formula.language import Formula, parse, parse_roll
+from rulewright.formula.tidying import tidied
 from rulewright.formula.values import (
     NEVER,
     Fact,
@@ -35,5 +36,6 @@ __all__ = [
     "parse",
     "parse_roll",
     "show",
+    "tidied",
     "truth",
 ]

@@ -1,6 +1,6 @@
 """Finding a formula's mistakes when a ruleset loads, before there is anything to evaluate."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Set
 
 from rulewright.errors import Refused
 from rulewright.formula import syntax
@@ -24,6 +24,10 @@ class Shape:
 
     def compared_with(self, literal: str) -> None:
         """A chance to refuse a text that no value of this shape could equal."""
+
+    def candidates(self) -> list[tuple[str, Set[str]]]:
+        """Each list that the value may be from, with its name and its ids. Empty if not known."""
+        return []
 
 
 class _Unknown(Shape):
@@ -52,6 +56,10 @@ class _OneOf(Shape):
 
     def compared_with(self, literal: str) -> None:
         self._ask(lambda shape: shape.compared_with(literal))
+
+    def candidates(self) -> list[tuple[str, Set[str]]]:
+        each = [shape.candidates() for shape in self.shapes]
+        return [found for lists in each for found in lists] if all(each) else []
 
     def _ask(self, question: Callable[[Shape], Shape | None]) -> Shape:
         answers, refusals = [], []
@@ -114,10 +122,23 @@ class _Checker:
     def _comparison(self, node: syntax.Comparison, left: Shape, right: Shape) -> None:
         if any(isinstance(side, syntax.Throw) for side in node.children):
             self.problems.append(DICE_COMPARED)
+        if node.op not in ORDERINGS:
+            self._can_meet(left.candidates(), right.candidates())
         for shape, other in ((left, node.right), (right, node.left)):
             for text in _texts(other):
                 if text is not None:
                     self._against_text(node.op, shape, text)
+
+    def _can_meet(
+        self, left: list[tuple[str, Set[str]]], right: list[tuple[str, Set[str]]]
+    ) -> None:
+        pairs = [(these, those) for _, these in left for _, those in right]
+        if pairs and all(these and those and these.isdisjoint(those) for these, those in pairs):
+            one, other = (" or ".join(name for name, _ in side) for side in (left, right))
+            self.problems.append(
+                f"This compares {one} with {other}, which are never the same. "
+                "To compare a field or a number of one, name it after a dot."
+            )
 
     def _against_text(self, op: str, shape: Shape, text: str) -> None:
         if op in ORDERINGS:

@@ -1,12 +1,12 @@
 """The two ways in: a ruleset's formula, and a typed roll."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
 from rulewright.dice import Dice
 from rulewright.errors import Refused
-from rulewright.formula import checking, explaining
+from rulewright.formula import checking, explaining, reading
 from rulewright.formula.arithmetic import as_dice
 from rulewright.formula.checking import Shape
 from rulewright.formula.errors import FormulaError, fault
@@ -42,6 +42,10 @@ class Formula:
     def shape(self, names: Callable[[str], Shape]) -> Shape:
         """What is known at load of the result."""
         return checking.shape(self._tree, names)
+
+    def uses(self, guards: Collection[str] = ()) -> list[reading.Use]:
+        """Its look-ups, but for those under an `if` whose condition reads one of the guards."""
+        return list(reading.uses(self._tree, guards))
 
     def inputs(self, scope: Scope, varying: frozenset[str]) -> list[Value]:
         """The values of the largest pieces that use none of the varying names.

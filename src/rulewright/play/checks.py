@@ -9,15 +9,15 @@ from typing import NamedTuple
 
 from rulewright import dice
 from rulewright.errors import Refused
-from rulewright.formula import Fact, Thing, Working, as_list, as_number, parse
+from rulewright.formula import Fact, Thing, Working, as_list, as_number, parse, tidied
 from rulewright.play.results import CheckResult, Throw
-from rulewright.rules import Check, Outcome, Track
+from rulewright.rules import Catalog, Check, Option, Outcome, Ruleset, Track
 from rulewright.sheet import Sheet
 from rulewright.sheet.bonuses import Bonus
 from rulewright.sheet.gates import shut
 from rulewright.sheet.requests import CHECK
 from rulewright.sheet.things import ScoreThing
-from rulewright.sheet.wording import signed
+from rulewright.sheet.wording import listed, signed
 
 LARGEST_MODIFIER = 10_000
 MOST_WAYS = 20_000
@@ -44,12 +44,23 @@ class CheckOdds:
 
 
 class Attempt:
-    def __init__(self, sheet: Sheet, track: Track, mod: int = 0, target: int | None = None) -> None:
+    def __init__(
+        self,
+        sheet: Sheet,
+        track: Track,
+        mod: int = 0,
+        target: int | None = None,
+        options: Sequence[str] = (),
+    ) -> None:
+        """`options` names those of the check's options that are on."""
         self.sheet = sheet
         self.track = track
         self.mod = mod
         self.check = check = _check_for(sheet, track)
         self._local = sheet.about(track)
+        self.offered = [o for o in check.options.values() if sheet.holds(o.when, self._local)]
+        self.options = self._switched_on(options)
+        self._local.update((key, Fact(o in self.options)) for key, o in check.options.items())
         self._refuse_if_barred(target)
         if target is None and check.target is not None:
             target = sheet.whole(check.target, self._local)
@@ -58,7 +69,7 @@ class Attempt:
 
         bonuses = self._bonuses()
         self.modifier = sum((as_number(bonus.amount) or 0) for bonus in bonuses) // 1
-        lines = tuple(bonus.line for bonus in bonuses)
+        lines = tuple(tidied(bonus.line, track.name) for bonus in bonuses)
         self.working = Working("Modifier", signed(self.modifier), parts=lines)
         self._local["modifier"] = Fact(self.modifier, "Modifier")
         self.dice = self._dice()
@@ -83,16 +94,44 @@ class Attempt:
     def judge(self, roll: int, counts: Sequence[int]) -> tuple[int, Outcome, int]:
         """The total, the outcome, and the figure that a contest compares."""
         sheet, check = self.sheet, self.check
-        local = {**self._local, "roll": Fact(roll)}
-        local.update(zip(check.counts, map(Fact, counts), strict=True))
-        total = sheet.whole(check.total, local) or 0
-        local["total"] = Fact(total)
+        total, local = self._worked_out(roll, counts)
         outcomes = (each for each in check.outcomes.values() if sheet.holds(each.when, local))
         outcome = next(outcomes, None)
         if outcome is None:
             raise Refused(f"The rules give {check.name} no outcome for a total of {total}.")
         contest = (sheet.whole(check.contest, local) or 0) if check.contest else total
         return total, outcome, contest
+
+    def _worked_out(self, roll: int, counts: Sequence[int]) -> tuple[int, dict[str, Fact]]:
+        """The total, and every name that the outcomes may read."""
+        sheet, check = self.sheet, self.check
+        local = {**self._local, "roll": Fact(roll)}
+        local.update(zip(check.counts, map(Fact, counts), strict=True))
+        total = sheet.whole(check.total, local)
+        if total is None:
+            raise Refused(f"The rules give {sheet.name} no total for {self.track.name}.")
+        local["total"] = Fact(total)
+        for each in check.values.values():
+            applies = sheet.holds(each.when, local)
+            local[each.id] = Fact(sheet.evaluate(each.formula, local) if applies else None)
+        return total, local
+
+    def _shown_values(self, roll: int, counts: Sequence[int]) -> tuple[tuple[str, str], ...]:
+        _, local = self._worked_out(roll, counts)
+        values = ((each, local[each.id].value) for each in self.check.values.values() if each.shown)
+        return tuple(
+            (each.name, signed(value) if each.signed else signed(value).removeprefix("+"))
+            for each, value in values
+            if value is not None
+        )
+
+    def _switched_on(self, names: Sequence[str]) -> list[Option]:
+        if names and not self.check.options:
+            raise Refused(f"A check of {self.track.name} has no options.")
+        wanted = [Catalog("option", self.check.options.values()).find(name) for name in names]
+        if barred := [each.name for each in wanted if each not in self.offered]:
+            raise Refused(f"{self.sheet.name} cannot roll {self.track.name} with {listed(barred)}.")
+        return [each for each in self.offered if each in wanted]
 
     def _is_one_counted_die(self) -> bool:
         """Where faces matter and there is one die, a lone number is its face."""
@@ -106,10 +145,14 @@ class Attempt:
             return ()
         falls = dice.joint_odds(self.dice, self.counted_faces)
         candidates = [counts for roll, counts in falls if roll == total]
-        results = (self.judge(total, counts) for counts in candidates)
-        if len({(net, outcome.id, contest) for net, outcome, contest in results}) != 1:
+        results = {self._settled(total, counts) for counts in candidates}
+        if len(results) != 1:
             raise Refused(f"A total of {total} does not settle this check. Give each die's face.")
         return candidates[0]
+
+    def _settled(self, roll: int, counts: Sequence[int]) -> Hashable:
+        total, outcome, contest = self.judge(roll, counts)
+        return total, outcome.id, contest, self._shown_values(roll, counts)
 
     def _result(self, holder: str, throw: Throw, counts: Sequence[int]) -> CheckResult:
         total, outcome, contest = self.judge(throw.total, counts)
@@ -126,6 +169,8 @@ class Attempt:
             outcome=outcome.id,
             success=outcome.success,
             contest=contest,
+            options=tuple(each.name for each in self.options),
+            values=self._shown_values(throw.total, counts),
         )
 
     def _refuse_if_barred(self, target: int | None) -> None:
@@ -148,8 +193,8 @@ class Attempt:
             for each in self.check.modifiers.values():
                 if sheet.holds(each.when, self._local):
                     fact = sheet.work(each.formula, each.name, self._local)
-                    if as_number(fact.value):
-                        bonuses.append(Bonus(each.name, as_number(fact.value), fact.working))
+                    if (amount := as_number(fact.value)) != 0:
+                        bonuses.append(Bonus(each.name, amount, fact.working))
             bonuses += sheet.bonuses.on(CHECK, self.track)
         if self.mod:
             bonuses.append(Bonus("Situation", self.mod))
@@ -167,8 +212,9 @@ class Attempt:
     def _signature(self) -> Hashable:
         """All that the odds depend on. Many skills on many sheets share one."""
         check, scope = self.check, self.sheet.scope(self._local)
-        varying = frozenset(("roll", "total", *check.counts))
+        varying = frozenset(("roll", "total", *check.counts, *check.values))
         formulas = [check.total, check.contest, *(each.when for each in check.outcomes.values())]
+        formulas += [text for each in check.values.values() for text in (each.formula, each.when)]
         try:
             inputs = [
                 tuple(as_number(v) if isinstance(v, ScoreThing) else v for v in as_list(value))
@@ -181,6 +227,14 @@ class Attempt:
         if any(isinstance(value, Thing) for values in inputs for value in values):
             return object()
         return (self.sheet.rules.hash, check.id, self.dice, tuple(inputs))
+
+
+def track_to_roll(rules: Ruleset, typed: str) -> Track:
+    """The track that a person means, who may well have named a score."""
+    score = None if rules.tracks.match(typed) else rules.scores.match(typed)
+    if score and not score.track:
+        raise Refused(f"{score.name} is a score, and these rules give it no check to roll.")
+    return rules.tracks.need(score.track) if score else rules.tracks.find(typed)
 
 
 def _check_for(sheet: Sheet, track: Track) -> Check:

@@ -38,3 +38,7 @@ class CheckResult(Record):
     outcome: str
     success: bool
     contest: int
+    options: tuple[str, ...] = ()
+    """The names of the check's options that were on."""
+    values: tuple[tuple[str, str], ...] = ()
+    """The check's own values, each with its name, as they were shown."""

@@ -58,7 +58,7 @@ class Catalog(Mapping[str, P], Generic[P]):
         part = self._by_name.get(fold(typed)) or self.match(typed)
         if part is None:
             # Only those who write rules files know what a track or a trait is.
-            raise Refused(self.unknown(typed, self.noun in ("track", "trait")))
+            raise Refused(self.unknown(typed, self.noun in ("track", "trait"), by_name=True))
         return part
 
     def id_of(self, reference: str) -> str:
@@ -69,9 +69,10 @@ class Catalog(Mapping[str, P], Generic[P]):
         """An id's name, or the id itself once the rules no longer have it."""
         return self._parts[key].name if key in self._parts else key
 
-    def unknown(self, typed: str, nameless: bool = False) -> str:
+    def unknown(self, typed: str, nameless: bool = False, by_name: bool = False) -> str:
+        """Where an id and a name differ only in case, a rules file is offered the id."""
         names = [part.name for part in self._parts.values()]
-        hint = suggestion(typed, [*self._parts, *names])
+        hint = suggestion(typed, [*self._parts, *names] if by_name else [*names, *self._parts])
         if not hint and 0 < len(names) <= FEW_ENOUGH_TO_LIST:
             hint = f" Choose from: {', '.join(names)}."
         nothing = "nothing of that kind" if nameless else f"no {self.noun}"

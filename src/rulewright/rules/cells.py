@@ -39,9 +39,10 @@ class Band:
 
 
 def band_of(heading: str) -> Band | None:
-    """Reads "8", "4-5", "..3" and "19+". Any other heading is a name."""
+    """Reads "8", "4-5", "..3", "19+" and "91-00". Any other heading is a name."""
     plain = heading.replace("–", "-").replace("−", "-").replace(" ", "")
-    found = BAND.fullmatch(plain)
+    # Percentile dice show 100 as 00.
+    found = BAND.fullmatch(re.sub(r"(?<!\d)00$", "100", plain))
     if not found or not (found["low"] or found["high"]):
         return None
     low = int(found["low"]) if found["low"] else None

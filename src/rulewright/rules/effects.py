@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import Field, model_validator
 
-from rulewright.rules.parts import Expression, Label, Names, Part
+from rulewright.rules.parts import Count, Expression, Label, Names, Part
 
 
 class Effect(Part):
@@ -59,6 +59,7 @@ class Grant(Effect):
         default=(), description="Tracks that get `points`, or reach at least `step`."
     )
     tag: str = Field(default="", description="In place of track: every track with this tag.")
+    ladder: str = Field(default="", description="In place of track: every track on this ladder.")
     score: Names = Field(default=(), description="Scores to raise by `amount`, within the limits.")
     value: Names = Field(
         default=(), description="A value of this track, or of the sheet, to add to."
@@ -69,23 +70,32 @@ class Grant(Effect):
     step: Label | None = Field(
         default=None, description='The lowest step that the track will have, or "=formula".'
     )
-    choose: bool = Field(default=False, description="The player chooses one of those named.")
+    choose: Count = Field(default=0, description="How many different ones the player chooses.")
+    only_if: Expression | None = Field(
+        default=None, description="It must be true of `option`, each one that might be given."
+    )
+    otherwise: str = Field(default="", description="The reason to give when only_if is false.")
 
     @model_validator(mode="after")
     def _gives_one_thing(self) -> Self:
-        targets = (self.currency, self.track, self.tag, self.score, self.value, self.trait)
-        if sum(map(bool, targets)) != 1:
+        tracks = (self.track, self.tag, self.ladder)
+        if sum(map(bool, (self.currency, *tracks, self.score, self.value, self.trait))) != 1:
             raise ValueError(
-                "a grant needs exactly one of currency, track, tag, score, value and trait"
+                "a grant needs exactly one of currency, track, tag, ladder, score, value and trait"
             )
-        on_track = bool(self.track or self.tag)
+        on_track = any(tracks)
         ways = (self.points is not None) + (self.step is not None)
         if ways != on_track:
             raise ValueError("a grant to a track, and no other, needs either points or step")
         if (on_track or self.trait) and "amount" in self.model_fields_set:
             raise ValueError("amount goes with currency, score or value")
-        if self.choose and (self.currency or self.value):
-            raise ValueError("choose goes with track, tag, score or trait")
+        if (self.choose or self.only_if) and (self.currency or self.value):
+            key = "choose" if self.choose else "only_if"
+            raise ValueError(f"{key} goes with track, tag, ladder, score or trait")
+        if self.choose < 0:
+            raise ValueError("choose is true, or how many to choose")
+        if self.otherwise and not self.only_if:
+            raise ValueError("otherwise goes with only_if")
         return self
 
 

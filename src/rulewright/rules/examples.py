@@ -28,6 +28,7 @@ class Move(Record):
     amount: int = 0
     mod: int = 0
     target: int | None = None
+    options: Names = Field(default=(), description="The check's options that are on.")
     roll: int | tuple[int, ...] | None = Field(default=None, description="A total, or each face.")
 
     cost: int | None = None

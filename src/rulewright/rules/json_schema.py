@@ -28,6 +28,8 @@ SHORT_PARTS: dict[tuple[str, str], Schema] = {
     ("Rulebook", "values"): FORMULA,
     ("Ladder", "values"): FORMULA,
     ("Check", "modifiers"): FORMULA,
+    ("Check", "values"): FORMULA,
+    ("Check", "options"): TEXT,
     ("Check", "outcomes"): FORMULA,
     ("Combat", "foes"): TEXT,
 }

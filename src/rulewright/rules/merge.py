@@ -15,6 +15,7 @@ PART_SECTIONS = (
     *("rulings", "notes", "kinds", "scores", "limits", "currencies"),
     *("tables", "values", "ladders", "groups", "checks"),
 )
+MOST_LISTED = 12
 COMBAT_SECTIONS = ("weapons", "properties", "moves", "conditions", "stats", "foes")
 
 
@@ -53,7 +54,7 @@ def _overlay(base: Document, changes: Document, path: KeyPath, problems: list[Pr
             base[key] = change
         elif change.get("remove") is True:
             if base.pop(key, None) is None:
-                message = f"There is no {typed} to remove.{suggestion(typed, base)}"
+                message = f"There is no {typed} to remove.{_what_there_is(typed, base)}"
                 problems.append(Problem((*path, typed), message))
         else:
             if isinstance(change, Listed) or not isinstance(base.get(key), dict):
@@ -61,6 +62,15 @@ def _overlay(base: Document, changes: Document, path: KeyPath, problems: list[Pr
             if isinstance(change, StepList):
                 base[key] = _kept(base[key], change)
             _overlay(base[key], change, (*path, typed), problems)
+
+
+def _what_there_is(typed: str, base: Document) -> str:
+    if base and all(key.isdecimal() for key in base) and not typed.isdecimal():
+        return " The ones here have no names. To change them, write the whole list again."
+    names = list(base)
+    more = f", and {len(names) - MOST_LISTED:,} more" if names[MOST_LISTED:] else ""
+    there = f" There is: {', '.join(names[:MOST_LISTED])}{more}." if names else " There are none."
+    return suggestion(typed, base) or there
 
 
 def _kept(steps: Document, listed: StepList) -> Document:

@@ -28,12 +28,17 @@ def _as_names(value: object) -> object:
     return [value] if isinstance(value, str) else value
 
 
+def _as_count(value: object) -> object:
+    return int(value) if isinstance(value, bool) else value
+
+
 def _not_a_key(value: object) -> object:
     raise ValueError("this is not a key that a rules file can set")
 
 
 Expression = Annotated[str, BeforeValidator(_as_formula, json_schema_input_type=str | float | bool)]
 Label = Annotated[str, BeforeValidator(_as_label, json_schema_input_type=str | int)]
+Count = Annotated[int, BeforeValidator(_as_count, json_schema_input_type=int | bool)]
 # One name, several, or a formula that starts with "=" and gives them.
 Names = Annotated[
     tuple[str, ...], BeforeValidator(_as_names, json_schema_input_type=str | list[str])

@@ -3,9 +3,12 @@
 import hashlib
 import json
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cached_property
 from typing import TypeVar
 
+from rulewright.errors import Refused
+from rulewright.formula import parse
 from rulewright.rules.catalog import Catalog, fold
 from rulewright.rules.layers import Layer
 from rulewright.rules.parts import P, Part
@@ -47,7 +50,7 @@ class Ruleset:
         self.rulings = Catalog("ruling", book.rulings.values())
         self.limits = Catalog("limit", book.limits.values())
         self.tables = Catalog("table", book.tables.values())
-        self.checks = Catalog("check", map(_with_outcomes_in_order, book.checks.values()))
+        self.checks = Catalog("check", map(_with_total, map(_with_outcomes, book.checks.values())))
         self.scores = Catalog("score", self._of_kinds(book.scores))
         self.values = Catalog("value", self._of_kinds(book.values))
         self.currencies = Catalog("currency", self._of_kinds(book.currencies))
@@ -168,7 +171,18 @@ class Ruleset:
                 yield _with(trait, group=self.groups.id_of(group))
 
 
-def _with_outcomes_in_order(check: Check) -> Check:
+def _with_total(check: Check) -> Check:
+    """A modifier that has gone into the dice is not added to them again."""
+    if "total" not in check.model_fields_set and "modifier" in check.roll:
+        with suppress(Refused):
+            reads = parse(check.roll).uses()
+            if any(use.path == ("modifier",) and not use.deciding for use in reads):
+                return _with(check, total="roll")
+    return check
+
+
+def _with_outcomes(check: Check) -> Check:
+    """In the order in which they are tried."""
     known = Catalog("outcome", check.outcomes.values())
     ids = [outcome.id for outcome in known.values() if not outcome.before]
     for outcome in known.values():

@@ -59,9 +59,17 @@ class Currency(HolderPart):
     only_for: Expression | None = Field(
         default=None, description="A stand-in pays only for tracks of which this is true."
     )
+    price: Expression | None = Field(
+        default=None, description="A stand-in's own price for a step, which it pays whole or not."
+    )
     leftover: Expression = Field(
         default="left", description="What `left` becomes when creation ends."
     )
+
+    @property
+    def pays_for_all(self) -> bool:
+        """Whether, as a stand-in, it wholly replaces the other currency."""
+        return not (self.only_for or self.price)
 
 
 class Table(OpenPart):
@@ -209,10 +217,22 @@ class Outcome(Part):
     before: str = Field(default="", description="Puts a new outcome before this one, not last.")
 
 
+class Option(Part):
+    """A switch that whoever rolls may turn on. The check's formulas read it by its id."""
+
+    when: Expression | None = Field(default=None, description="It is offered only if this is true.")
+
+
 class Check(Part):
     roll: Expression = Field(description="The dice. They may depend on the sheet and `modifier`.")
     modifiers: Parts[Derived] = Field(default={}, description="These add up to `modifier`.")
-    total: Expression = "roll + modifier"
+    options: Parts[Option] = {}
+    total: Expression = Field(
+        default="roll + modifier", description='Default: "roll", if the roll uses `modifier`.'
+    )
+    values: Parts[Derived] = Field(
+        default={}, description="Worked out after the total, and shown with the roll."
+    )
     target: Expression | None = Field(default=None, description="The default for `target`.")
     better: Literal["high", "low"] = Field(default="high", description="Which totals are good.")
     counts: dict[str, tuple[int, ...]] = Field(

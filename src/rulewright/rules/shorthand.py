@@ -27,6 +27,8 @@ def write_out(document: Document) -> None:
         _wrap(ladder.get("values"), "formula")
     for check in tables_in(document.get("checks")):
         _wrap(check.get("modifiers"), "formula")
+        _wrap(check.get("values"), "formula")
+        _wrap(check.get("options"), "text")
         _wrap(check.get("outcomes"), "when")
     combat = document.get("combat")
     if isinstance(combat, dict) and isinstance(foes := combat.get("foes"), dict):

@@ -38,5 +38,10 @@ def why_unreadable(error: str, line: str) -> str:
         return "This is not UTF-8 text. Save it again with that encoding."
     if "\r" in line.rstrip("\r"):
         return "The lines end in CR alone. Save the file again with LF or CRLF line endings."
+    if outside.count("{") > outside.count("}") and outside.count("[") == outside.count("]"):
+        return (
+            "This is not valid TOML. A { must have its closing } on the same line. "
+            "For a long one, use a [heading] with a key on each line."
+        )
     advice = (text for pattern, text in ADVICE.items() if re.search(pattern, error))
     return f"This is not valid TOML. {next(advice, f'{error}.')}"

@@ -6,6 +6,7 @@ BUILT_IN = ("finished", "damage_taken", "rulings", "tracks", "traits")
 ON_TRACK = ("track", "step")
 ON_TRAIT = ("trait",)
 IN_LEFTOVER = ("left",)
+ON_OPTION = ("option",)
 IN_CHECK_MODIFIERS = (*ON_TRACK, "target")
 IN_CHECK_ROLL = (*IN_CHECK_MODIFIERS, "modifier")
 IN_CHECK_TOTAL = (*IN_CHECK_ROLL, "roll")
@@ -14,10 +15,10 @@ LOCAL = (*IN_CHECK_OUTCOMES, *ON_TRAIT, *IN_LEFTOVER)
 
 # What may follow a dot, besides the fields, values and columns that the rules declare.
 RELATIVES = ("parent", "parents", "root", "chain", "children")
-TRACK_ATTRIBUTES = ("rank", "trained", "step", "banked", "tags", *RELATIVES)
+TRACK_ATTRIBUTES = ("rank", "trained", "step", "banked", "tags", "ladder", *RELATIVES)
 NEIGHBOURS = ("below", "above")
 STEP_ATTRIBUTES = ("number", "tally", *NEIGHBOURS)
-TRAIT_ATTRIBUTES = ("held",)
+TRAIT_ATTRIBUTES = ("held", "group")
 
 # What a modifier's `to` may be, besides a score or a value.
 MODIFIABLE = ("check", "price")

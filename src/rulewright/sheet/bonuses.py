@@ -14,9 +14,13 @@ from rulewright.sheet.wording import signed, source_name
 if TYPE_CHECKING:
     from rulewright.sheet.sheet import Sheet
 
+NOT_COUNTED = "none, so not counted"
+
 
 @dataclass(frozen=True)
 class Bonus:
+    """One whose amount is none adds nothing, and is there so that the working can say so."""
+
     label: str
     amount: Value
     working: Working | None = None
@@ -24,7 +28,8 @@ class Bonus:
     @property
     def line(self) -> Working:
         base = self.working or Working(self.label, "")
-        return replace(base, label=self.label, value=signed(self.amount))
+        value = NOT_COUNTED if self.amount is None else signed(self.amount)
+        return replace(base, label=self.label, value=value)
 
 
 @dataclass(frozen=True)
@@ -63,7 +68,8 @@ class Bonuses:
             return base
         value: Value = base.value
         for bonus in bonuses:
-            value = _add(value, bonus.amount)
+            if bonus.amount is not None:
+                value = _add(value, bonus.amount)
         parts = [bonus.line for bonus in bonuses]
         if base.working and (base.value or base.working.parts):
             label = "Base" if base.working.label == base.label else base.working.label
@@ -101,7 +107,7 @@ class Bonuses:
         for held in self._held[to]:
             if self._reaches(held, track) and sheet.holds(held.modifier.when, held.local):
                 fact = sheet.work(held.modifier.amount, held.label, held.local)
-                if fact.value:
+                if fact.value or fact.value is None:
                     yield Bonus(held.label, fact.value, fact.working)
 
     def _reaches(self, held: _Held, track: Track | None) -> bool:

@@ -2,11 +2,14 @@
 
 from collections import Counter
 
+from rulewright.errors import Refused
+from rulewright.formula import Fact
 from rulewright.rules import Catalog, Part, Ruleset, Score, Track, Trait
 from rulewright.sheet.gains import room_for
 from rulewright.sheet.holdings import Account
 from rulewright.sheet.requests import Choice
-from rulewright.sheet.sheet import Sheet
+from rulewright.sheet.sheet import Local, Sheet
+from rulewright.sheet.things import as_value
 
 
 def open_choices(sheet: Sheet) -> list[Choice]:
@@ -35,7 +38,7 @@ def surplus_gains(sheet: Sheet) -> dict[str, int]:
     waiting: Counter[tuple[str, tuple[str, ...]]] = Counter()
     for choice in open_choices(sheet):
         if choice.gives == "score" and choice.amount > 0:
-            waiting[choice.source, choice.options] += choice.amount
+            waiting[choice.source, choice.options] += choice.amount * choice.picks
     surplus: Counter[str] = Counter()
     for (source, options), amount in waiting.items():
         scores = sheet.rules.scores.in_order(options)
@@ -46,6 +49,35 @@ def surplus_gains(sheet: Sheet) -> dict[str, int]:
 
 
 def why_not(sheet: Sheet, choice: Choice, option: Part) -> tuple[str, ...]:
+    return why_no_use(sheet, choice, option) or _why_not_yet(sheet, choice, option)
+
+
+def about_option(sheet: Sheet, option: Part) -> Local:
+    return {"option": Fact(as_value(sheet, option), option.name)}
+
+
+def _why_not_yet(sheet: Sheet, choice: Choice, option: Part) -> tuple[str, ...]:
+    if not choice.only_if:
+        return ()
+    local = {**_about_giver(sheet, choice), **about_option(sheet, option)}
+    try:
+        if sheet.holds(choice.only_if, local):
+            return ()
+    except Refused as fault:
+        # The rules may have changed under a choice that waits, and the sheet must still open.
+        return fault.reasons
+    return (choice.otherwise or f"{option.name} does not qualify for this.",)
+
+
+def _about_giver(sheet: Sheet, choice: Choice) -> Local:
+    rules = sheet.rules
+    part, key, step = [*choice.id.split("\t"), "", ""][:3]
+    if part == "track" and (track := rules.tracks.get(key)):
+        return sheet.about(track, rules.steps_of(track).get(step))
+    return sheet.about_trait(rules.traits[key]) if part == "trait" and key in rules.traits else {}
+
+
+def why_no_use(sheet: Sheet, choice: Choice, option: Part) -> tuple[str, ...]:
     if isinstance(option, Score):
         room = room_for(sheet, option, choice.amount, choice.source)
         return () if room.amount else room.reasons

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from rulewright.errors import Refused
 from rulewright.formula import Fact
-from rulewright.rules import Currency, Group, Ladder, Ruleset
+from rulewright.rules import Currency, Group, Ladder, Pick, Ruleset
 from rulewright.sheet.change import Change
+from rulewright.sheet.choices import open_choices
 from rulewright.sheet.gains import past_limits
 from rulewright.sheet.gates import unmet_by_sheet
 from rulewright.sheet.grants import give, give_for_step, give_for_trait
@@ -56,8 +57,12 @@ def finish(change: Change, carry: bool) -> None:
     amiss = [] if carry else overspending(sheet) + unmet_by_sheet(sheet)
     if reasons := missing_picks(sheet) + amiss:
         raise Refused(*reasons)
+    change.remarks += [f"Still to choose: {choice.label}." for choice in open_choices(sheet)]
     for currency, becomes in conversions(sheet).items():
         target = change.rules.currencies.need(change.rules.currencies[currency].stands_in_for)
+        left, ending = sheet.balance(currency), change.rules.currencies[currency]
+        if left > 0 and not becomes and not ending.secret:
+            change.remarks.append(f"Unspent, and now lost: {money(left, ending)}.")
         change.clear(Account.BALANCE, currency)
         change.post(Account.BALANCE, target.id, becomes)
     change.write(Particular.FINISHED, YES)
@@ -92,15 +97,28 @@ def picked_from(sheet: Sheet, family: Ladder | Group) -> list[str]:
     return [trait.id for trait in sheet.traits if trait.group == family.id]
 
 
-def missing_picks(sheet: Sheet) -> list[str]:
-    reasons = []
+def unpicked(sheet: Sheet) -> Iterator[tuple[Ladder | Group, Pick]]:
     for family, pick in sheet.rules.picks(sheet.kind):
         count = len(picked_from(sheet, family))
         if count < pick.least and not (pick.optional and count == 0):
-            many = f"{pick.least} {(family.plural or family.name).lower()}"
-            wanted = f"a {family.name.lower()}" if pick.least == 1 else many
-            reasons.append(f"{sheet.name} must pick {wanted} first.")
+            yield family, pick
+
+
+def missing_picks(sheet: Sheet) -> list[str]:
+    reasons = []
+    for family, pick in unpicked(sheet):
+        many = f"{pick.least} {(family.plural or family.name).lower()}"
+        wanted = f"a {family.name.lower()}" if pick.least == 1 else many
+        reasons.append(f"{sheet.name} must pick {wanted} first.")
     return reasons
+
+
+def remark_on_late_pick(change: Change, family: Ladder | Group, name: str) -> None:
+    if family.pick:
+        change.remarks.append(
+            f"{name} counts from now on: what creation gave, and past prices, are unchanged. "
+            f"To count it from the start, undo this and change {change.sheet.name}'s picks."
+        )
 
 
 def _bad_scores(rules: Ruleset, request: Create) -> Iterator[str]:

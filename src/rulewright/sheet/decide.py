@@ -7,7 +7,7 @@ from rulewright.rules import Ruleset
 from rulewright.sheet import requests
 from rulewright.sheet.change import Change
 from rulewright.sheet.choices import catalog_for, open_choices, why_not
-from rulewright.sheet.creation import create, finish
+from rulewright.sheet.creation import create, finish, remark_on_late_pick
 from rulewright.sheet.gains import nature_named, room_for
 from rulewright.sheet.grants import free_the_bank, not_on_offer, raise_to, settle, take, take_trait
 from rulewright.sheet.holdings import Account, Holdings
@@ -125,6 +125,8 @@ class _Clerk:
                 f"{sheet.name} already has {track_at(rules, track, held)}. "
                 "To lower it, undo the entry that raised it."
             )
+        if held is None and not self.again:
+            remark_on_late_pick(self.change, rules.ladder_of(track), track.name)
         self.change.preferences = request.choose
         raise_to(self.change, track, goal)
         free_the_bank(self.change, track)
@@ -180,6 +182,8 @@ class _Clerk:
             self.wear(requests.Wear(holder=self.holder, group=group.id, trait=trait.id))
         else:
             self.must_suit(trait.name, group.kind)
+            if not self.again:
+                remark_on_late_pick(self.change, group, trait.name)
             take_trait(self.change, trait, GM)
 
     def change_score(self, request: requests.ChangeScore) -> None:

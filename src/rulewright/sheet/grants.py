@@ -7,7 +7,14 @@ from rulewright.errors import Refused
 from rulewright.formula import as_number
 from rulewright.rules import Grant, Part, Score, Step, Track, Trait
 from rulewright.sheet.change import Change
-from rulewright.sheet.choices import catalog_for, legal_options, open_choices, surplus_gains
+from rulewright.sheet.choices import (
+    about_option,
+    catalog_for,
+    legal_options,
+    open_choices,
+    surplus_gains,
+    why_no_use,
+)
 from rulewright.sheet.gains import room_for
 from rulewright.sheet.holdings import Account
 from rulewright.sheet.prices import price_of
@@ -87,7 +94,7 @@ def _close_dead_choices(change: Change) -> None:
     for choice in open_choices(change.sheet):
         catalog = catalog_for(change.rules, choice)
         is_intact = all(option in catalog for option in choice.options)
-        if is_intact and not legal_options(change.sheet, choice):
+        if is_intact and all(why_no_use(change.sheet, choice, catalog[o]) for o in choice.options):
             change.clear(Account.CHOICE, choice.id)
             why = "no score can take it" if choice.gives == "score" else "every option is held"
             change.remarks.append(f"A gain is lost, since {why}: {choice.label}.")
@@ -128,6 +135,8 @@ def free_the_bank(change: Change, track: Track) -> None:
 
 def take(change: Change, choice: Choice, option: Part) -> None:
     """Gives what a choice, or a grant that leaves no choice, holds for one option."""
+    if rest := _after_taking(choice, option):
+        change.post(Account.CHOICE, rest.id, detail=rest.model_dump_json())
     if isinstance(option, Score):
         _gain(change, option, choice.amount, choice.source)
     elif isinstance(option, Trait):
@@ -137,6 +146,18 @@ def take(change: Change, choice: Choice, option: Part) -> None:
     elif isinstance(option, Track):
         raise_to(change, option, change.rules.steps_of(option).need(choice.step))
         free_the_bank(change, option)
+
+
+def _after_taking(choice: Choice, option: Part) -> Choice | None:
+    others = tuple(each for each in choice.options if each != option.id)
+    if choice.picks == 1 or not others:
+        return None
+    label = choice.label.removesuffix(_to_go(choice.picks)) + _to_go(choice.picks - 1)
+    return choice.model_copy(update={"picks": choice.picks - 1, "options": others, "label": label})
+
+
+def _to_go(picks: int) -> str:
+    return f" ({picks} to choose)" if picks > 1 else ""
 
 
 def _gain(change: Change, score: Score, amount: int, source: str) -> None:
@@ -187,18 +208,26 @@ class _Giving:
         if choice is None:
             return
         catalog = catalog_for(self.rules, choice)
-        if not self.grant.choose or len(choice.options) == 1:
-            for option in choice.options:
-                take(change, choice, catalog[option])
+        if not self.grant.choose or (len(choice.options) <= choice.picks and not choice.only_if):
+            options = [catalog[option] for option in choice.options]
+            for option in list(filter(self._qualifies, options)):
+                take(change, choice.model_copy(update={"picks": 1}), option)
             return
         change.offered += choice.options
-        legal = {option.id: option for option in legal_options(change.sheet, choice)}
-        preferred = next((name for name in change.preferences if name in legal), None)
-        if preferred:
-            take(change, choice, legal[preferred])
-        else:
+        change.clear(Account.CHOICE, choice.id)
+        change.post(Account.CHOICE, choice.id, detail=choice.model_dump_json())
+        while choice and (preferred := self._preferred(choice)):
             change.clear(Account.CHOICE, choice.id)
-            change.post(Account.CHOICE, choice.id, detail=choice.model_dump_json())
+            take(change, choice, preferred)
+            choice = _after_taking(choice, preferred)
+
+    def _qualifies(self, option: Part) -> bool:
+        sheet = self.change.sheet
+        return sheet.holds(self.grant.only_if, {**self.local, **about_option(sheet, option)})
+
+    def _preferred(self, choice: Choice) -> Part | None:
+        legal = {option.id: option for option in legal_options(self.change.sheet, choice)}
+        return next((legal[name] for name in self.change.preferences if name in legal), None)
 
     def _choice(self) -> Choice | None:
         grant, rules = self.grant, self.rules
@@ -211,6 +240,7 @@ class _Giving:
         else:
             options = [rules.tracks.need(each) for each in self._named(grant.track)]
             options += rules.tagged(grant.tag) if grant.tag else []
+            options += rules.tracks_on(rules.ladders.need(grant.ladder)) if grant.ladder else []
             gives = "points" if grant.step is None else "step"
             if options and step.startswith("="):
                 found = self.change.sheet.step_from(step[1:], options[0], self.local)
@@ -226,22 +256,26 @@ class _Giving:
         return Choice.model_validate(
             {
                 "id": self.purpose,
-                "label": self._label(gives, amount, step),
+                "label": self._label(gives, amount, step) + _to_go(grant.choose),
                 "source": source,
                 "gives": gives,
                 "options": [option.id for option in options],
                 "amount": amount,
                 "step": step,
+                "picks": grant.choose or 1,
+                "only_if": grant.only_if or "",
+                "otherwise": grant.otherwise,
             }
         )
 
     def _label(self, gives: str, amount: int, step: str) -> str:
         grant = self.grant
+        sort = self.rules.ladders.need(grant.ladder).name.lower() if grant.ladder else grant.tag
         what = {
             "score": f"{signed(amount)} to a score",
             "trait": "one of these",
-            "points": f"{amount:,} towards one {grant.tag or 'of these'}",
-            "step": f"one {grant.tag or 'of these'} at {step}",
+            "points": f"{amount:,} towards one {sort or 'of these'}",
+            "step": f"one {sort or 'of these'} at {step}",
         }[gives]
         if grant.is_unnamed:
             return f"{what[0].upper()}{what[1:]}, from {source_name(self.rules, self.source)}"

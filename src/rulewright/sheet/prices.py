@@ -6,7 +6,7 @@ from rulewright.formula import NEVER, Fact, as_number
 from rulewright.rules import Currency, Step, Track
 from rulewright.sheet.requests import PRICE
 from rulewright.sheet.sheet import Sheet
-from rulewright.sheet.wording import track_at
+from rulewright.sheet.wording import step_name, track_at
 
 
 def currency_for(sheet: Sheet, track: Track) -> Currency | None:
@@ -24,21 +24,41 @@ def purses_for(sheet: Sheet, track: Track) -> list[Currency]:
     earmarked = [
         each
         for each in stand_ins
-        if each.only_for
+        if not each.pays_for_all
         and sheet.balance(each.id) > 0
         and sheet.holds(each.only_for, sheet.about(track))
     ]
-    return [*earmarked, next((each for each in stand_ins if not each.only_for), currency)]
+    return [*earmarked, next((each for each in stand_ins if each.pays_for_all), currency)]
 
 
 def shares(sheet: Sheet, purses: list[Currency], amount: int) -> list[tuple[Currency, int]]:
-    """What each purse pays of an amount. The last takes any debt, and any refund."""
+    """What each purse pays of an amount. The last takes any debt, and any refund.
+
+    A stand-in with a price of its own takes no share: see `own_price`.
+    """
     paid = []
-    for purse in purses[:-1]:
+    for purse in (each for each in purses[:-1] if not each.price):
         share = max(0, min(amount, sheet.balance(purse.id)))
         paid.append((purse, share))
         amount -= share
     return [*paid, (purses[-1], amount)]
+
+
+def own_price(
+    sheet: Sheet, track: Track, step: Step, refund: bool = False
+) -> tuple[Currency, int] | None:
+    """The first stand-in with a price of its own that can pay for the whole step, and the price."""
+    ladder = sheet.rules.ladder_of(track)
+    currency = sheet.rules.currencies.get(ladder.currency)
+    if currency is None or sheet.finished or ladder.after_creation:
+        return None
+    for each in sheet.rules.stand_ins_for(currency):
+        if each.price and sheet.holds(each.only_for, sheet.about(track)):
+            price = sheet.evaluate(each.price, sheet.about(track, step))
+            number = None if price is NEVER else as_number(price)
+            if number is not None and (refund or number // 1 <= sheet.balance(each.id)):
+                return each, number // 1
+    return None
 
 
 def price_of(sheet: Sheet, track: Track, step: Step) -> Fact:
@@ -62,6 +82,9 @@ def why_never(sheet: Sheet, track: Track, step: Step) -> str:
     name = track_at(sheet.rules, track, step)
     working = sheet.explain(formula, name, sheet.about(track, step)).working
     cells = [part.label for part in working.parts if part.value == "never"] if working else []
+    # The step's own cell is no reason: it only says the same again.
+    own = f"{step_name(sheet.rules.ladder_of(track), step)}, "
+    cells = [cell for cell in cells if not cell.startswith(own)]
     return f"{name} can never be bought{f' ({cells[0]})' if cells else ''}."
 
 

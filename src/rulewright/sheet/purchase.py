@@ -5,14 +5,14 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from rulewright.dice import Dice
-from rulewright.formula import NEVER, Working
+from rulewright.formula import NEVER, Working, tidied
 from rulewright.rules import Currency, Step, Track
 from rulewright.sheet.change import Change
 from rulewright.sheet.creation import missing_picks
 from rulewright.sheet.gates import gates_on, newly_unmet, shut
 from rulewright.sheet.grants import free_the_bank, not_on_offer, reach, settle
 from rulewright.sheet.holdings import BOUGHT, Account, Holdings
-from rulewright.sheet.prices import price_of, purses_for, shares, why_never
+from rulewright.sheet.prices import own_price, price_of, purses_for, shares, why_never
 from rulewright.sheet.requests import Buy
 from rulewright.sheet.sheet import Sheet
 from rulewright.sheet.wording import listed, money, track_at
@@ -102,7 +102,6 @@ class _Till:
     def run(self) -> Quote:
         change, track, request = self.change, self.track, self.request
         start = change.sheet.step(track)
-        funds = {each.id: change.sheet.balance(each.id) for each in self.purses}
         # The sheet reads the holdings that the purchase is about to change.
         before = Sheet(self.rules, change.holdings.copy())
         change.preferences = request.choose
@@ -115,7 +114,9 @@ class _Till:
             self.cost = None
         total = "no price"
         if self.cost is not None and self.currency:
+            self.currency = next(iter(self._purses_used()), self.currency)
             bills = [money(self.paid[each.id], each) for each in self._purses_used()]
+            bills = bills or [money(0, self.currency)]
             total, self.cost = listed(bills), self.paid[self.currency.id]
             if len(bills) > 1:
                 change.remarks.append(f"The whole price is {total}.")
@@ -127,9 +128,9 @@ class _Till:
             currency=self.currency,
             cost=self.cost,
             barriers=tuple(dict.fromkeys(self.barriers)),
-            shortfall=self._shortfall(total, funds),
+            shortfall=self._shortfall(total, before),
             unconfirmed=f"Needs {training}, which the GM confirms." if training else "",
-            working=Working("Price", total, parts=_shortened(self.lines)),
+            working=tidied(Working("Price", total, parts=_shortened(self.lines))),
             after=change.holdings,
             remarks=tuple(change.remarks),
             dice=tuple(change.unrolled),
@@ -154,6 +155,9 @@ class _Till:
             return False
         if ladder.after_creation and not sheet.finished:
             self.barriers.append(f"{track.name} cannot be raised until creation is finished.")
+        if not (sheet.finished or ladder.pick):
+            # Any price or gate may turn on a pick.
+            self.barriers += missing_picks(sheet)
         return True
 
     def _steps(self) -> list[Step]:
@@ -174,6 +178,12 @@ class _Till:
                 if to_invest is None or not self.cost:
                     self._refuse_unpriced(step, price.value is NEVER, reasons)
                 return
+            # What is banked, or paid ahead, is counted at the ladder's price.
+            is_whole = to_invest is None and not sheet.banked(track)
+            if is_whole and (own := own_price(sheet, track, step)):
+                self.barriers += reasons
+                self._pay_own_price(step, *own)
+                continue
             from_bank = min(sheet.banked(track), max(0, price.value))
             due = price.value - from_bank
             if to_invest is not None and due > to_invest:
@@ -201,6 +211,12 @@ class _Till:
             unpriced = f"The rules give no price for {track_at(self.rules, self.track, step)}."
             self.barriers += missing_picks(sheet) or [unpriced]
 
+    def _pay_own_price(self, step: Step, purse: Currency, price: int) -> None:
+        self.lines.append(Working(track_at(self.rules, self.track, step), money(price, purse)))
+        self.paid[purse.id] += price
+        self.change.post(Account.BALANCE, purse.id, -price)
+        reach(self.change, self.track, step, BOUGHT)
+
     def _bank(self, amount: int) -> None:
         if amount:
             self.lines.append(Working("Banked towards the next step", f"{amount:,}"))
@@ -217,12 +233,14 @@ class _Till:
                 self.lowest_balance = min(self.lowest_balance, self.change.sheet.balance(purse.id))
 
     def _purses_used(self) -> list[Currency]:
-        return [each for each in self.purses if each is self.currency or self.paid[each.id]]
+        return [self.rules.currencies[key] for key, amount in self.paid.items() if amount]
 
-    def _shortfall(self, total: str, funds: dict[str, int]) -> str:
+    def _shortfall(self, total: str, before: Sheet) -> str:
         if self.lowest_balance >= 0 or self.currency is None or self.cost is None:
             return ""
-        has = listed(f"{funds[each.id]:,}" for each in self._purses_used())
+        has = listed(
+            f"{before.balance(each.id):,}" for each in self._purses_used() or [self.currency]
+        )
         return f"Costs {total}, and {self.change.sheet.name} has {has}."
 
 

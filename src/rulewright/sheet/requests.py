@@ -34,6 +34,11 @@ class Choice(Record):
     options: tuple[str, ...]
     amount: int = 0
     step: str = ""
+    picks: int = 1
+    """How many different options are still to be taken."""
+    only_if: str = ""
+    """What must be true of `option` when it is taken. `otherwise` says why not."""
+    otherwise: str = ""
 
 
 class OneHolder(Record):

@@ -8,7 +8,7 @@ from rulewright.sheet.change import Change
 from rulewright.sheet.gates import gates_on, shut
 from rulewright.sheet.grants import raise_to
 from rulewright.sheet.holdings import Account
-from rulewright.sheet.prices import price_of, purses_for, shares
+from rulewright.sheet.prices import own_price, price_of, purses_for, shares
 from rulewright.sheet.sheet import Sheet
 from rulewright.sheet.wording import track_at
 
@@ -54,14 +54,18 @@ def pay_for_point_buys(change: Change, typed: Mapping[str, int]) -> None:
         sheet, number = change.sheet, typed.get(score.id, score.default)
         low, high = sorted((number, score.default))
         between = [s for s in sheet.rules.steps_of(track).values() if low < (s.number or 0) <= high]
-        if number < score.default:
-            cost = -sum(_price(sheet, track, step) for step in between)
-        else:
-            cost = sum(_price(sheet, track, step) for step in between)
-            for step in between:
-                if reasons := shut(sheet, gates_on(sheet, track, step), sheet.about(track, step)):
-                    raise Refused(f"{score.name} cannot be {number}.", *reasons)
-        for purse, share in shares(sheet, purses_for(sheet, track), cost):
+        prices = [_price(sheet, track, step) for step in between]
+        refund = number < score.default
+        for step in () if refund else between:
+            if reasons := shut(sheet, gates_on(sheet, track, step), sheet.about(track, step)):
+                raise Refused(f"{score.name} cannot be {number}.", *reasons)
+        sign, cost = -1 if refund else 1, 0
+        for step, price in zip(between, prices, strict=True):
+            if own := own_price(change.sheet, track, step, refund):
+                change.post(Account.BALANCE, own[0].id, -sign * own[1])
+            else:
+                cost += sign * price
+        for purse, share in shares(change.sheet, purses_for(change.sheet, track), cost):
             change.post(Account.BALANCE, purse.id, -share)
 
 

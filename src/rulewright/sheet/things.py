@@ -94,6 +94,8 @@ class TraitThing(PartThing):
     def attribute(self, name: str) -> Fact:
         if name == "held":
             return Fact(self._sheet.has(self.trait))
+        if name == "group":
+            return Fact(self.trait.group)
         column = self._sheet.rules.groups[self.trait.group].fields.get(name)
         return field(self._sheet, self.trait, column) if column else Fact(None)
 
@@ -130,6 +132,8 @@ class TrackThing(PartThing):
                 return Fact(StepThing(ladder, sheet.step(track), sheet), track.name)
             case "banked":
                 return Fact(sheet.banked(track), f"Banked in {track.name}")
+            case "ladder":
+                return Fact(ladder.id)
             case "tags":
                 return Fact(track.tags)
         # A list may mix ladders, and not all of them have every field.
@@ -152,7 +156,7 @@ class TrackThing(PartThing):
 
 
 def field(sheet: "Sheet", part: OpenPart, column: Column) -> Fact:
-    values = [_as_value(sheet, item) for item in field_items(sheet.rules, part, column)]
+    values = [as_value(sheet, item) for item in field_items(sheet.rules, part, column)]
     label = f"{part.name}, {column.name}"
     if column.many:
         return Fact(tuple(values), label)
@@ -162,7 +166,7 @@ def field(sheet: "Sheet", part: OpenPart, column: Column) -> Fact:
     return Fact(value, value.label if isinstance(value, Thing) else label)
 
 
-def _as_value(sheet: "Sheet", item: Part | Value) -> Value:
+def as_value(sheet: "Sheet", item: Part | Value) -> Value:
     match item:
         case Score():
             return ScoreThing(sheet, item)

@@ -112,6 +112,8 @@ class Market:
             yield Lever("bonus", name)
         for track in rules.tagged(grant.tag) if grant.tag else ():
             yield Lever("track", track.id)
+        for track in rules.tracks_on(rules.ladders.need(grant.ladder)) if grant.ladder else ():
+            yield Lever("track", track.id)
 
     def _named(self, giver: Lever, names: tuple[str, ...]) -> Iterable[str]:
         formulas = [name for name in names if name.startswith("=")]

@@ -131,7 +131,7 @@ class Model:
                     self._add_choice(choice, step)
 
     def _add_choice(self, choice: Choice, offered: int) -> None:
-        terms: Sum = [(offered, -1)]
+        terms: Sum = [(offered, -choice.picks)]
         for option in choice.options:
             if choice.gives == "score" and option in self.risen:
                 taken = self.program.variable()

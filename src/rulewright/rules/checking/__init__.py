@@ -9,6 +9,7 @@ from rulewright.rules.checking.fields import check_fields
 from rulewright.rules.checking.files import merged_with_care
 from rulewright.rules.checking.findings import Findings, NoUseGoingOn
 from rulewright.rules.checking.formulas import FormulaChecker, check_formulas
+from rulewright.rules.checking.gaps import check_gaps
 from rulewright.rules.checking.keys import validated
 from rulewright.rules.checking.names import check_names
 from rulewright.rules.checking.references import check_references
@@ -34,6 +35,8 @@ def checked(layers: tuple[Layer, ...]) -> Ruleset:
         check_effects(formulas)
         check_circles(survey, formulas.reads)
         check_combat(formulas)
+        if not findings.problems:
+            check_gaps(formulas)
         if not findings.problems:
             return rules
     raise BadRules(locate(layers, findings.problems))

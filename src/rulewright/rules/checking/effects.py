@@ -3,7 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 
 from rulewright.errors import suggestion
+from rulewright.formula import PLAIN, UNKNOWN, Shape
 from rulewright.rules.catalog import Catalog
+from rulewright.rules.checking import shapes
 from rulewright.rules.checking.formulas import (
     NOTHING_LOCAL,
     FormulaChecker,
@@ -14,7 +16,7 @@ from rulewright.rules.effects import Gate, Grant, Modifier
 from rulewright.rules.parts import P
 from rulewright.rules.problems import KeyPath
 from rulewright.rules.schema import Group, Ladder, Step, Track, Trait
-from rulewright.rules.vocabulary import MODIFIABLE
+from rulewright.rules.vocabulary import MODIFIABLE, ON_OPTION
 
 
 def check_effects(checker: FormulaChecker) -> None:
@@ -24,6 +26,7 @@ def check_effects(checker: FormulaChecker) -> None:
         _Effects(checker, NOTHING_LOCAL).gates(("kinds", kind.id), kind.gates)
     for check in rules.checks.values():
         local = checker.on_track(ladders_rolling(checker, check))
+        local |= dict.fromkeys(check.options, PLAIN)
         _Effects(checker, local).gates(("checks", check.id), check.gates)
     for ladder in rules.ladders.values():
         effects = _Effects(checker, checker.on_track([ladder]), [ladder])
@@ -87,14 +90,37 @@ class _Effects:
             self.checker.check_keys(path, grant, ("when", "amount", "points"), self.local)
             self._named((*path, "currency"), grant.currency, rules.currencies)
             self._named((*path, "score"), grant.score, rules.scores)
-            self._named((*path, "trait"), grant.trait, rules.traits)
+            traits = self._named((*path, "trait"), grant.trait, rules.traits)
             tracks = self._named((*path, "track"), grant.track, rules.tracks)
-            self._step(path, grant, tracks + self._tagged(path, grant.tag))
+            tracks += self._tagged(path, grant.tag) + self._on_ladder(path, grant.ladder)
+            self._step(path, grant, tracks)
+            option = dict.fromkeys(ON_OPTION, self._option(grant, tracks, traits))
+            self.checker.check((*path, "only_if"), grant.only_if, {**self.local, **option})
+            self._enough_to_choose(path, grant)
             values = [*rules.values, *(name for each in self.ladders for name in each.values)]
             for name in self._written((*path, "value"), grant.value):
                 if name not in values:
                     message = f"There is no value called {name} here.{suggestion(name, values)}"
                     self.findings.unknown((*path, "value"), name, message)
+
+    def _on_ladder(self, path: KeyPath, name: str) -> list[Track]:
+        ladder = self.findings.find(self.rules.ladders, name, (*path, "ladder")) if name else None
+        return self.rules.tracks_on(ladder) if ladder else []
+
+    def _option(self, grant: Grant, tracks: list[Track], traits: list[Trait]) -> Shape:
+        checker, rules = self.checker, self.rules
+        if grant.score:
+            return shapes.Choices(checker, rules.scores)
+        if groups := rules.groups.in_order({trait.group for trait in traits}):
+            return shapes.TraitShape(checker, groups)
+        ladders = rules.ladders.in_order({track.ladder for track in tracks})
+        return shapes.TrackShape(checker, ladders, shapes.ANY) if ladders else UNKNOWN
+
+    def _enough_to_choose(self, path: KeyPath, grant: Grant) -> None:
+        names = (*grant.track, *grant.score, *grant.trait)
+        if 0 < len(names) < grant.choose and not any(name.startswith("=") for name in names):
+            message = f"{grant.choose} different ones cannot be chosen from {len(names)}."
+            self.findings.add((*path, "choose"), message)
 
     def _modifier(self, path: KeyPath, modifier: Modifier) -> None:
         rules, to = self.rules, modifier.to

@@ -11,6 +11,7 @@ from rulewright.rules.problems import KeyPath
 from rulewright.rules.schema import Column, Group, Ladder, Step, Track, Trait
 
 LIST_SECTIONS = ("tracks", "steps", "traits", "rows", "columns")
+NOT_LISTS = ("values", "currencies", "checks", "tables", "ladders", "groups", *LIST_SECTIONS)
 
 
 def check_fields(survey: Survey) -> None:
@@ -46,6 +47,14 @@ class _Fields:
         section, dot, name = word.partition(".")
         if section in ("rows", "columns") and tables.match(name):
             return True
+        if word in NOT_LISTS:
+            self.findings.add(
+                (*path, "among"),
+                f'among cannot name "{word}". It takes "scores", "tracks.LADDER", "steps.LADDER", '
+                '"traits.GROUP", "rows.TABLE", "columns.TABLE", or a list of words for formulas '
+                "to tell apart with if.",
+            )
+            return False
         headings = (f"{side}.{table}" for table in tables for side in ("rows", "columns"))
         hint = suggestion(word, [*self.survey.list_names(), *headings])
         if hint or (dot and section in LIST_SECTIONS):

@@ -143,7 +143,8 @@ class FormulaChecker:
 
     def _unknown(self, name: str, local: Local) -> str:
         rules = self.rules
-        if name in vocabulary.LOCAL:
+        in_checks = (key for each in rules.checks.values() for key in (*each.counts, *each.values))
+        if name in (*vocabulary.LOCAL, *in_checks):
             return f"{name} is not known at this point, so this formula cannot use it."
         known = [key for section in IN_FORMULAS for key in getattr(rules, section)]
         hint = suggestion(name, [*local, *known, *vocabulary.BUILT_IN])
@@ -168,7 +169,7 @@ def check_formulas(checker: FormulaChecker) -> None:
         checker.check(("currencies", currency.id, "leftover"), currency.leftover, local)
         paid = rules.currencies.id_of(currency.stands_in_for)
         local = checker.on_track([each for each in rules.ladders.values() if each.currency == paid])
-        checker.check(("currencies", currency.id, "only_for"), currency.only_for, local)
+        checker.check_keys(("currencies", currency.id), currency, ("only_for", "price"), local)
     for ladder in rules.ladders.values():
         _ladder(checker, ladder)
     for check in rules.checks.values():
@@ -213,13 +214,18 @@ def _check(checker: FormulaChecker, check: Check) -> None:
     path, on_track = ("checks", check.id), checker.on_track(ladders_rolling(checker, check))
 
     def having(*names: str) -> Local:
-        return dict.fromkeys(names, PLAIN) | on_track
+        return dict.fromkeys((*names, *check.options), PLAIN) | on_track
 
-    checker.check((*path, "target"), check.target, on_track)
+    for option in check.options.values():
+        checker.check((*path, "options", option.id, "when"), option.when, on_track)
+    checker.check((*path, "target"), check.target, having())
     _derived(checker, (*path, "modifiers"), check.modifiers, having(*vocabulary.IN_CHECK_MODIFIERS))
     checker.check((*path, "roll"), check.roll, having(*vocabulary.IN_CHECK_ROLL))
     checker.check((*path, "total"), check.total, having(*vocabulary.IN_CHECK_TOTAL, *check.counts))
-    at_end = having(*vocabulary.IN_CHECK_OUTCOMES, *check.counts)
+    at_end = dict(having(*vocabulary.IN_CHECK_OUTCOMES, *check.counts))
+    for value in check.values.values():
+        checker.check_keys((*path, "values", value.id), value, ("formula", "when"), at_end)
+        at_end[value.id] = UNKNOWN
     checker.check((*path, "contest"), check.contest, at_end)
     for outcome in check.outcomes.values():
         checker.check((*path, "outcomes", outcome.id, "when"), outcome.when, at_end)

@@ -17,6 +17,7 @@ IN_FORMULAS = {
     "groups": "group",
     "currencies": "currency",
 }
+IN_ONE_CHECK = {"counts": "count", "options": "check's option", "values": "check's value"}
 RESERVED = (*vocabulary.BUILT_IN, *vocabulary.LOCAL)
 
 
@@ -34,6 +35,8 @@ def check_names(survey: Survey) -> None:
             _all_different(survey, _placed((section,), own))
     for ladder in book.ladders.values():
         _all_different(survey, _placed(("ladders", ladder.id, "steps"), ladder.steps))
+    for check in book.checks.values():
+        _all_different(survey, _placed(("checks", check.id, "options"), check.options))
     for family in survey.families():
         _attributes(survey, family)
     _formula_names(survey)
@@ -82,18 +85,19 @@ def _formula_names(survey: Survey) -> None:
         for name in getattr(book, section)
     ]
     for check in book.checks.values():
-        named += [(("checks", check.id, "counts", name), "count") for name in check.counts]
-    taken: dict[str, tuple[KeyPath, str]] = {}
+        for section, noun in IN_ONE_CHECK.items():
+            names = getattr(check, section)
+            named += [(("checks", check.id, section, name), noun) for name in names]
+    taken: dict[tuple[KeyPath, str], tuple[KeyPath, str]] = {}
     for path, noun in named:
-        name = str(path[-1])
+        name, reach = str(path[-1]), path[:-2]
         if name in RESERVED or (name in vocabulary.MODIFIABLE and noun in ("score", "value")):
             findings.add(path, f"{name} has a meaning of its own, so this {noun} needs another id.")
-        elif name in taken:
-            other, other_noun = taken[name]
+        elif earlier := taken.get(((), name)) or taken.get((reach, name)):
+            other, other_noun = earlier
             message = f"{name} is both a {other_noun} and a {noun}, so formulas cannot tell which."
             findings.add(path, f"{message} Rename one of them.", other)
         else:
-            if noun != "count":
-                taken[name] = (path, noun)
+            taken[reach, name] = (path, noun)
             continue
         findings.set_aside(path)

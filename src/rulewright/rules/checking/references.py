@@ -9,6 +9,7 @@ from rulewright.rules.catalog import Catalog, fold
 from rulewright.rules.cells import Band, band_of
 from rulewright.rules.checking.findings import listed
 from rulewright.rules.checking.survey import Survey
+from rulewright.rules.parts import P, Part
 from rulewright.rules.problems import KeyPath
 from rulewright.rules.ruleset import NO_CHECK
 from rulewright.rules.schema import Check, Currency, Group, HolderPart, Ladder, Pick, Score, Track
@@ -22,10 +23,10 @@ def check_references(survey: Survey) -> None:
         parts: Mapping[str, HolderPart] = getattr(rules, section)
         for part in parts.values():
             find(rules.kinds, part.kind, (section, part.id, "kind"), ("kinds",))
-    for listing in rules.book.tracks:
-        find(rules.ladders, listing, ("tracks", listing))
-    for listing in rules.book.traits:
-        find(rules.groups, listing, ("traits", listing))
+    for listing, tracks in rules.book.tracks.items():
+        _listing(survey, rules.ladders, ("tracks", listing), tracks)
+    for listing, traits in rules.book.traits.items():
+        _listing(survey, rules.groups, ("traits", listing), traits)
     for score in rules.scores.values():
         _score(survey, score)
     for currency in rules.currencies.values():
@@ -38,6 +39,15 @@ def check_references(survey: Survey) -> None:
         if family.pick:
             _pick(survey, family, family.pick)
     _tracks(survey)
+
+
+def _listing(
+    survey: Survey, families: Catalog[P], path: tuple[str, str], members: Mapping[str, Part]
+) -> None:
+    if survey.findings.find(families, path[1], path) is None:
+        # They are in no list now, so whatever names them would be reported too.
+        names = [name for each in members.values() for name in (each.id, each.name)]
+        survey.findings.set_aside(path, names)
 
 
 def _score(survey: Survey, score: Score) -> None:
@@ -84,8 +94,9 @@ def _currency(survey: Survey, currency: Currency) -> None:
     if not currency.stands_in_for:
         if "leftover" in currency.model_fields_set:
             findings.lacks(path, f"{currency.name} has a leftover, so it needs stands_in_for.")
-        elif currency.only_for:
-            findings.lacks(path, f"{currency.name} has only_for, so it needs stands_in_for.")
+        elif currency.only_for or currency.price:
+            key = "only_for" if currency.only_for else "a price"
+            findings.lacks(path, f"{currency.name} has {key}, so it needs stands_in_for.")
         return
     other = findings.find(survey.rules.currencies, currency.stands_in_for, path)
     if other and other.stands_in_for:
@@ -93,8 +104,8 @@ def _currency(survey: Survey, currency: Currency) -> None:
         findings.add(path, message, ("currencies", other.id, "stands_in_for"))
     elif other:
         stand_ins = survey.rules.stand_ins_for(other)
-        first = next((each for each in stand_ins if not each.only_for), currency)
-        if not currency.only_for and first.id != currency.id:
+        first = next((each for each in stand_ins if each.pays_for_all), currency)
+        if currency.pays_for_all and first.id != currency.id:
             message = f"{first.name} already stands in for {other.name}. Give one of them only_for."
             findings.add(path, message)
 

@@ -1,6 +1,6 @@
 """What is known at load of each thing that a formula can name. See `rules.vocabulary`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence, Set
 from typing import TYPE_CHECKING, NamedTuple
 
 from rulewright.errors import Refused, suggestion
@@ -57,6 +57,9 @@ class Choices(Known):
 
     def compared_with(self, literal: str) -> None:
         self.checker.equal_to_one_of(self.catalog, literal)
+
+    def candidates(self) -> list[tuple[str, Set[str]]]:
+        return [(f"the {self.catalog.noun}", self.catalog.keys())]
 
 
 class Tags(Known):
@@ -131,6 +134,9 @@ class StepShape(Known):
         if self.steps:
             self.checker.equal_to_one_of(Catalog("step", self.steps), literal)
 
+    def candidates(self) -> list[tuple[str, Set[str]]]:
+        return [("a step", {step.id for step in self.steps})]
+
 
 class TraitShape(Known):
     def __init__(self, checker: "FormulaChecker", groups: Sequence[Group]) -> None:
@@ -139,7 +145,7 @@ class TraitShape(Known):
 
     def attribute(self, name: str) -> Shape:
         if name in vocabulary.TRAIT_ATTRIBUTES:
-            return PLAIN
+            return Choices(self.checker, self.rules.groups) if name == "group" else PLAIN
         if columns := [group.fields[name] for group in self.groups if name in group.fields]:
             return _field_shape(self.checker, columns, ANY)
         fields = (field for group in self.groups for field in group.fields)
@@ -147,6 +153,10 @@ class TraitShape(Known):
 
     def compared_with(self, literal: str) -> None:
         self.checker.equal_to_one_of(self.rules.traits, literal)
+
+    def candidates(self) -> list[tuple[str, Set[str]]]:
+        ids = self.checker.survey.member_ids
+        return [(f"a trait of {group.id}", ids[group.id]) for group in self.groups]
 
 
 class TrackShape(Known):
@@ -167,6 +177,8 @@ class TrackShape(Known):
             return _field_shape(checker, columns, self.route.then(name))
         if name in vocabulary.RELATIVES:
             return TrackShape(checker, checker.related(ladders), self.route.then(name))
+        if name == "ladder":
+            return Choices(checker, self.rules.ladders)
         if name == "step":
             return StepShape(checker, ladders)
         if name in vocabulary.TRACK_ATTRIBUTES:
@@ -179,6 +191,10 @@ class TrackShape(Known):
 
     def compared_with(self, literal: str) -> None:
         self.checker.equal_to_one_of(self.rules.tracks, literal)
+
+    def candidates(self) -> list[tuple[str, Set[str]]]:
+        ids = self.checker.survey.member_ids
+        return [(f"a track of {ladder.id}", ids[ladder.id]) for ladder in self.ladders]
 
 
 def _field_shape(checker: "FormulaChecker", columns: list[Column], route: Route) -> Shape:

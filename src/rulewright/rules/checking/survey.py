@@ -58,6 +58,12 @@ class Survey:
         return tagged
 
     @cached_property
+    def member_ids(self) -> dict[str, frozenset[str]]:
+        """By ladder or group."""
+        members = self.rules.members
+        return {each.id: frozenset(m.id for m in members(each)) for each in self.families()}
+
+    @cached_property
     def tags(self) -> set[str]:
         return {tag for track in self.rules.tracks.values() for tag in track.tags}
 
