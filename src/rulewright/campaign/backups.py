@@ -25,7 +25,7 @@ class Restored:
 
 def vault_of(path: Path) -> Vault:
     with suppress(Refused), closing(Database.open(path)) as database:
-        return Vault(path, database.identity())
+        return vault.vault_for(database)
     return Vault(path)
 
 
@@ -36,6 +36,12 @@ def backups(path: Path) -> list[Backup]:
 
 def latest(path: Path) -> Backup | None:
     return next((backup for backup in backups(path) if backup.is_whole), None)
+
+
+def offer(path: Path) -> str:
+    """A sentence for someone whose campaign will not open."""
+    backup = latest(path)
+    return f"Its latest backup is of {backup.when}, at entry {backup.entries:,}." if backup else ""
 
 
 def restore(path: Path, name: str) -> Restored:

@@ -8,7 +8,7 @@ from threading import RLock, Thread
 
 from rulewright.campaign import vault
 from rulewright.campaign.health import examine
-from rulewright.campaign.vault import Occasion, Vault
+from rulewright.campaign.vault import Occasion
 from rulewright.errors import Refused, plain_words
 from rulewright.store import Damaged, Database, Ledger, Seat
 from rulewright.store.copying import snapshot
@@ -26,9 +26,7 @@ class Keeper:
         self._checker: Thread | None = None
         self._last: datetime | None = None
         self._is_behind = False
-        self.vault = Vault(self._path, database.identity())
-        with suppress(OSError):
-            self.vault.claim()
+        self.vault = vault.vault_for(database)
 
     def before_write(self) -> None:
         """The write waits only for the copying. The copy is checked while play goes on."""
@@ -48,7 +46,8 @@ class Keeper:
     def catch_up(self) -> None:
         """At the end of an evening, so that its last half hour does not wait for the next."""
         if self._is_behind:
-            self.back_up()
+            with suppress(Refused):
+                self.back_up()
 
     def wait(self) -> None:
         if checker := self._checker:
@@ -74,18 +73,23 @@ class Keeper:
         self.wait()
         self._last, self._is_behind = vault.now(), False
         with self._noting_trouble():
-            draft = self.vault.new_draft()
-            try:
-                # A connection of its own leaves the campaign's free for readers.
-                with closing(Database.open(self._path)) as source, source.reading():
-                    entries = Ledger(source).position()
-                    snapshot(source, draft)
-            except BaseException:
-                vault.discard(draft)
-                raise
+            draft, entries = self._copy()
             checker = Thread(target=self._finish, args=(draft, self._last, entries))
             checker.start()
             self._checker = checker
+
+    def _copy(self) -> tuple[Path, int]:
+        # A connection of its own leaves the campaign's free for readers.
+        with closing(Database.open(self._path)) as source, source.reading():
+            if source.identity() not in ("", self.vault.identity):
+                raise Refused("Another campaign has taken its file's place.")
+            entries, draft = Ledger(source).position(), self.vault.new_draft()
+            try:
+                snapshot(source, draft)
+            except BaseException:
+                vault.discard(draft)
+                raise
+        return draft, entries
 
     def _finish(self, draft: Path, made: datetime, entries: int) -> None:
         with self._noting_trouble():

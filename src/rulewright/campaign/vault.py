@@ -17,7 +17,7 @@ from pathlib import Path
 from secrets import token_hex
 
 from rulewright.campaign import library
-from rulewright.store import Seat
+from rulewright.store import Database, Seat
 from rulewright.store.copying import settle
 from rulewright.store.database import journal_of
 
@@ -68,16 +68,20 @@ class Vault:
         self.folder = self._place / self.identity
 
     def claim(self) -> None:
-        """From now on, the backups of any earlier campaign at this path are not offered."""
-        if self._place.is_dir() and _note(self._place / "last") != self.identity:
-            _write(self._place / "path", os.fsencode(self.campaign))
-            _write(self._place / "last", os.fsencode(self.identity))
+        """Backups follow a campaign that has moved here, and the last tenant's are not offered."""
+        elsewhere = [] if self.folder.exists() else self._place.parent.glob(f"*/{self.identity}")
+        left_behind = list(filter(_is_left, elsewhere))
+        if left_behind or self._place.is_dir():
+            self._prepare()
+        for folder in left_behind:
+            # Linked, not moved: the old path may be on a drive that is only unplugged.
+            for path in folder.iterdir():
+                with suppress(FileExistsError):
+                    (self.folder / path.name).hardlink_to(path)
 
     def backups(self) -> list[Backup]:
-        """Newest first, with those from before the file was moved or renamed."""
-        folders = [self.folder, *filter(_is_left, self._place.parent.glob(f"*/{self.identity}"))]
-        found = (backup for folder in set(folders) for backup in _backups_in(folder))
-        return sorted(found, key=lambda each: each.made, reverse=True)
+        """Newest first."""
+        return sorted(_backups_in(self.folder), key=lambda each: each.made, reverse=True)
 
     def routine(self) -> list[Backup]:
         return [each for each in _backups_in(self.folder) if each.occasion is Occasion.ROUTINE]
@@ -115,20 +119,26 @@ class Vault:
         """A revocation has to outlive the campaign's file."""
         if seat.revoked:
             self._prepare()
-            self._mark_of(seat).touch()
+            (self.folder / _mark_of(seat)).touch()
         else:
-            self._mark_of(seat).unlink(missing_ok=True)
+            (self.folder / _mark_of(seat)).unlink(missing_ok=True)
 
     def was_revoked(self, seat: Seat) -> bool:
-        return self._mark_of(seat).exists()
-
-    def _mark_of(self, seat: Seat) -> Path:
-        return self.folder / f"{_digest(seat.id.encode())}.revoked"
+        return (self.folder / _mark_of(seat)).exists()
 
     def _prepare(self) -> None:
         self._place.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.folder.mkdir(exist_ok=True)
-        self.claim()
+        if _note(self._place / "last") != self.identity:
+            _write(self._place / "path", os.fsencode(self.campaign))
+            _write(self._place / "last", os.fsencode(self.identity))
+
+
+def vault_for(database: Database) -> Vault:
+    vault = Vault(database.path, database.identity())
+    with suppress(OSError):
+        vault.claim()
+    return vault
 
 
 def worth_keeping(backups: Sequence[Backup]) -> set[Backup]:
@@ -161,6 +171,10 @@ def _is_left(folder: Path) -> bool:
     with suppress(OSError):
         return _note(place / "last") != folder.name or not Path(_note(place / "path")).exists()
     return False
+
+
+def _mark_of(seat: Seat) -> str:
+    return f"{_digest(seat.id.encode())}.revoked"
 
 
 def _digest(data: bytes) -> str:

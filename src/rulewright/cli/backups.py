@@ -30,7 +30,7 @@ def backups(desk: Desk, now: bool) -> Reply:
         with Campaign.open(path) as campaign:
             campaign.keeper.back_up()
     vault = kept.vault_of(path)
-    found, fault = vault.backups(), _fault_of(path)
+    found, fault = vault.backups(), health.fault_of(path)
     if not found and not path.exists():
         raise Refused(fault)
 
@@ -81,19 +81,11 @@ def _chosen(path: Path, number: int | None) -> Backup:
     found, latest = kept.backups(path), kept.latest(path)
     if latest is None:
         raise Refused(f"There is no backup of {path} on this machine.")
-    if number is None and _fault_of(path):
+    if number is None and health.fault_of(path):
         return latest
     if number is None or not 1 <= number <= len(found):
         raise Refused(f"Say which backup, from 1 to {len(found)}. `rulewright backups` lists them.")
     return found[number - 1]
-
-
-def _fault_of(path: Path) -> str:
-    try:
-        health.examine(path)
-    except Refused as refusal:
-        return str(refusal)
-    return ""
 
 
 def _data(backup: Backup) -> dict[str, object]:

@@ -71,14 +71,11 @@ def _offering_a_backup(path: Path) -> Iterator[None]:
     except Refused as refusal:
         if path.exists() and not isinstance(refusal, Damaged):
             raise
-        from rulewright.campaign.backups import latest
+        from rulewright.campaign.backups import offer
 
-        if backup := latest(path):
-            offer = (
-                f"Its latest backup is of {backup.when}, at entry {backup.entries:,}. "
-                f'To go back to it: rulewright restore --campaign "{path}"'
-            )
-            raise Refused(*refusal.reasons, offer) from None
+        if latest := offer(path):
+            how = f'To go back to it: rulewright restore --campaign "{path}"'
+            raise Refused(*refusal.reasons, latest, how) from None
         raise
 
 

@@ -2,8 +2,10 @@
 
 from collections.abc import Collection, Iterator
 
+from rulewright.sheet import Account
 from rulewright.store.archive import PAGE, stored_rules
 from rulewright.store.database import Database
+from rulewright.store.ledger import Visibility
 from rulewright.store.shelf import RulesShelf
 
 _LINE = "holder, account, item, detail, source"
@@ -20,6 +22,10 @@ _FAULTS = {
     "entries are missing": "SELECT (SELECT count(*) FROM entries) IS NOT max(id) FROM entries",
     "a version of its rules is missing": "SELECT 1 FROM entries WHERE rules NOT IN"
     " (SELECT rules FROM layers)",
+    "an entry cannot be read": "SELECT 1 FROM entries WHERE datetime(at) IS NULL"
+    f" OR visibility NOT IN {tuple(each.value for each in Visibility)}",
+    "a sheet cannot be read": "SELECT 1 FROM postings WHERE typeof(amount) != 'integer'"
+    f" OR account NOT IN {tuple(each.value for each in Account)} LIMIT 1",
 }
 
 
@@ -49,8 +55,9 @@ def check_tables(database: Database, waiting_kinds: Collection[str]) -> None:
 
 def payloads(database: Database) -> Iterator[tuple[int, str, int, str]]:
     """Each entry's id, kind, version and payload. No lock is held between pages."""
-    sql = "SELECT id, kind, version, payload FROM entries WHERE id > ? ORDER BY id LIMIT ?"
+    # The other columns are fetched too, since that finds any that is no longer text.
+    sql = "SELECT id, kind, version, payload, actor, key, why FROM entries"
     last = 0
-    while rows := database.rows(sql, (last, PAGE)):
-        yield from rows
+    while rows := database.rows(f"{sql} WHERE id > ? ORDER BY id LIMIT ?", (last, PAGE)):
+        yield from (row[:4] for row in rows)
         last = rows[-1][0]

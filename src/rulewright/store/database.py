@@ -1,5 +1,6 @@
 """Opening the file, and transactions that either happen whole or say plainly why not."""
 
+import os
 import re
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
@@ -37,6 +38,7 @@ class Database:
         self._lock = RLock()
         self._place = path.absolute()
         self._file = self._file_there()
+        self._was_writable = os.access(path, os.W_OK)
         self._is_closed = False
         self._restores: int | None = None
         with self._plain_errors():
@@ -113,9 +115,9 @@ class Database:
         return f"{self._file}-{self._restores}"
 
     def is_current(self) -> bool:
-        """If not, the file was restored, replaced or damaged, and has to be opened again."""
+        """If not, the file was restored, replaced, damaged or unlocked: open it again."""
         with suppress(FileTrouble), self.reading():
-            return True
+            return self._was_writable or not os.access(self._place, os.W_OK)
         return False
 
     def damaged(self, fault: str) -> Damaged:
@@ -223,7 +225,7 @@ class Database:
                 raise Damaged(f"{self.path} is damaged, or is not a Rulewright campaign.") from None
             for prefix, cause in _CAUSES.items():
                 if name.startswith(prefix):
-                    raise FileTrouble(f"{self.path} {cause}. Nothing was changed.") from None
+                    raise FileTrouble(f"{self.path} {cause}.", "Nothing was changed.") from None
             raise
         except UnicodeDecodeError as error:
             # SQLite's complaint about a mangled schema quotes it.

@@ -74,6 +74,11 @@ class Context:
         return Visit(self.table.campaign, self.seat, self.key or None)
 
     @property
+    def era(self) -> str:
+        """It changes when the campaign is restored, and then open pages load afresh."""
+        return self.table.campaign.database.era if self.table else ""
+
+    @property
     def is_fragment(self) -> bool:
         return "HX-Request" in self.request.headers
 
@@ -136,7 +141,7 @@ class Context:
 
     def skip_if_same(self, *causes: object) -> None:
         """Ends the request early, if the fragment depends on only these and they have not moved."""
-        facts = (self.site.run, str(self.request.url), self.seat and self.seat.id, causes)
+        facts = (self.site.run, self.era, str(self.request.url), self.seat and self.seat.id, causes)
         self._stamp = f'"{hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]}"'
         if self.request.headers.get("If-None-Match") == self._stamp:
             raise Unchanged

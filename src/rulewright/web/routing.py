@@ -1,6 +1,7 @@
 """The one way to declare a route. Unless it says otherwise, a route is the GM's alone."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 from starlette.concurrency import run_in_threadpool
@@ -8,8 +9,10 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
-from rulewright.campaign import Forbidden, NotFound
+from rulewright.campaign import Forbidden, NotFound, backups
+from rulewright.campaign.health import blaming_damage
 from rulewright.errors import Refused
+from rulewright.store import Damaged, FileTrouble
 from rulewright.web.access import Who
 from rulewright.web.context import KEY_HEADER, Context, Link, Unchanged
 from rulewright.web.guard import MOST_BYTES
@@ -35,6 +38,8 @@ class Endpoint:
             return await self._write(here)
         except Unchanged:
             return Response(status_code=304)
+        except FileTrouble as trouble:
+            return await run_in_threadpool(_explain, here, trouble)
         except Refused as refusal:
             return here.refuse(_status_of(refusal), refusal.reasons)
         except HTTPException as error:
@@ -42,7 +47,11 @@ class Endpoint:
 
     def _read(self, here: Context) -> Response:
         here.admit(self.who)
-        return self.handler(here)
+        return self._handle(here)
+
+    def _handle(self, here: Context) -> Response:
+        with blaming_damage(here.table.campaign.path) if here.table else nullcontext():
+            return self.handler(here)
 
     async def _write(self, here: Context) -> Response:
         # Nothing that a stranger sends is even parsed.
@@ -52,7 +61,7 @@ class Endpoint:
         try:
             async with here.request.form(max_fields=MOST_FIELDS, max_part_size=MOST_BYTES) as form:
                 here.sent = form
-                return await run_in_threadpool(self.handler, here)
+                return await run_in_threadpool(self._handle, here)
         finally:
             if here.table:
                 here.table.wake()
@@ -78,6 +87,20 @@ class Routes:
             return handler
 
         return add
+
+
+def _explain(here: Context, trouble: FileTrouble) -> Response:
+    """The reasons name the file's path, which is no business of a player's."""
+    if not here.is_gm:
+        reason = "The campaign's file cannot be used just now, and nothing was changed."
+        return here.refuse(422, [reason, "Try again, or tell the GM."])
+    key = here.request.path_params.get("campaign", "")
+    path = here.site.path_of(key) if isinstance(trouble, Damaged) else None
+    if path and not here.is_fragment:
+        return here.go(f"/rescue/{key}")
+    offer = backups.offer(path) if path else ""
+    advice = [f"{offer} To restore it, open History, then Backups."] if offer else []
+    return here.refuse(422, [*trouble.reasons, *advice])
 
 
 def _status_of(refusal: Refused) -> int:

@@ -2,6 +2,7 @@
 
 import asyncio
 import hashlib
+import logging
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -10,8 +11,9 @@ from pathlib import Path
 from secrets import token_hex
 from threading import RLock
 
-from rulewright.campaign import Campaign, Visit, characters, library, seating
+from rulewright.campaign import Campaign, Visit, backups, characters, library, seating
 from rulewright.campaign.texts import clean_name
+from rulewright.errors import Refused
 from rulewright.rules import Ruleset
 from rulewright.web.lan import LOOPBACK, Lan
 from rulewright.web.turns import Turns
@@ -30,6 +32,7 @@ class Table:
     listeners: set[asyncio.Event] = field(default_factory=set)
     links: dict[str, str] = field(default_factory=dict)
     """The token last shown for each seat, so that a code stays still while it is scanned."""
+    restored: backups.Restored | None = None
 
     @property
     def prefix(self) -> str:
@@ -82,7 +85,12 @@ class Site:
         self._started: dict[str, Table] = {}
         self._lock = RLock()
         if campaign and campaign.exists():
-            self.open(campaign)
+            try:
+                self.open(campaign)
+            except Refused:
+                # The home page says what is wrong with a known campaign, and offers the others.
+                if campaign.resolve() not in self.paths() and not backups.latest(campaign):
+                    raise
             library.remember(campaign)
 
     @property
@@ -99,16 +107,24 @@ class Site:
         return list(dict.fromkeys([*library.campaigns(), *filter(Path.is_file, opened)]))
 
     def table(self, key: str) -> Table | None:
-        if key in self._tables:
-            return self._tables[key]
-        path = next((path for path in library.campaigns() if key_of(path) == key), None)
+        table = self._tables.get(key)
+        if table and table.campaign.database.is_current():
+            return table
+        path = self.path_of(key)
         return self.open(path) if path else None
 
+    def path_of(self, key: str) -> Path | None:
+        return next((path for path in self.paths() if key_of(path) == key), None)
+
     def open(self, path: Path) -> Table:
+        """After a restore it is a new Campaign, so nothing remembered of the old one is shown."""
         key = key_of(path)
         with self._lock:
-            if key not in self._tables:
-                self._tables[key] = Table(key, Campaign.open(path.resolve()))
+            if table := self._tables.get(key):
+                if table.campaign.database.is_current():
+                    return table
+                table.campaign.close()
+            self._tables[key] = Table(key, Campaign.open(path.resolve()))
             return self._tables[key]
 
     def start(self, title: str, rules: Ruleset, sample: bool, key: str) -> Table:
@@ -125,7 +141,10 @@ class Site:
 
     def close(self) -> None:
         for table in self._tables.values():
+            table.campaign.keeper.catch_up()
             table.campaign.close()
+            if table.campaign.keeper.trouble:
+                logging.warning(table.campaign.keeper.trouble)
 
     def _create(self, path: Path, rules: Ruleset, sample: bool) -> None:
         campaign = Campaign.new(path, rules)
@@ -136,6 +155,3 @@ class Site:
         except BaseException:
             path.unlink()
             raise
-        # The file of an open campaign may have been deleted, and its name used again.
-        if stale := self._tables.pop(key_of(path), None):
-            stale.campaign.close()

@@ -5,10 +5,12 @@ from pathlib import Path
 
 from starlette.responses import Response
 
-from rulewright.campaign import Campaign, Visit, library
+from rulewright.campaign import Campaign, Visit, backups, library, story
+from rulewright.campaign.health import blaming_damage
 from rulewright.errors import Refused
 from rulewright.rules import Layer, Ruleset, build, bundled_names, load
 from rulewright.rules.layers import decode, stack
+from rulewright.store import Damaged
 from rulewright.web import access
 from rulewright.web.access import Stranger, Who
 from rulewright.web.context import Context
@@ -25,6 +27,7 @@ class Listed:
     game: str = ""
     party: tuple[str, ...] = ()
     fault: str = ""
+    offer: str = ""
 
 
 @routes.get("/", Who.ANYONE)
@@ -79,8 +82,11 @@ def _to_own_table(here: Context) -> Response:
 
 def _listed(path: Path) -> Listed:
     try:
-        with Campaign.open(path) as campaign:
+        with blaming_damage(path), Campaign.open(path) as campaign:
+            # A campaign's front page shows the log, so damage there should be told here.
+            story.log(Visit(campaign))
             party = tuple(each.name for each in Visit(campaign).holders() if not each.retired)
             return Listed(key_of(path), campaign.name, campaign.rules.name, party)
     except Refused as refusal:
-        return Listed(key_of(path), path.stem, fault=" ".join(refusal.reasons))
+        offer = backups.offer(path) if isinstance(refusal, Damaged) else ""
+        return Listed(key_of(path), path.stem, fault=" ".join(refusal.reasons), offer=offer)

@@ -50,6 +50,8 @@ async def _positions(here: Context, table: Table) -> AsyncIterator[ServerSentEve
             while standing := await here.site.turns.run(_standing, here, table):
                 if told is None or standing.position != told.position:
                     yield ServerSentEvent(str(standing.position))
+                if told is None:
+                    yield ServerSentEvent(here.era, event="era")
                 if here.is_gm and (told is None or standing.seats != told.seats):
                     yield ServerSentEvent("-", event="seats")
                 told = standing
@@ -61,7 +63,9 @@ async def _positions(here: Context, table: Table) -> AsyncIterator[ServerSentEve
 
 
 def _standing(here: Context, table: Table) -> _Standing | None:
-    """None once the seat is revoked, or the GM has closed the network."""
+    """None once the seat is revoked, the GM has closed the network, or the file is restored."""
+    if not table.campaign.database.is_current():
+        return None
     if not here.site.answers_on(here.request.scope["server"][0]):
         return None
     if here.seat and not access.seat_at(here.site, table.key, here.request):

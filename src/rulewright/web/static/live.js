@@ -2,7 +2,7 @@
 const RETRY_MS = 1000;
 const SILENCE_MS = 25000;
 
-const { events } = document.body.dataset;
+const { events, era } = document.body.dataset;
 const offline = document.getElementById("offline");
 const states = new WeakMap();
 let position = document.body.dataset.position;
@@ -105,6 +105,8 @@ function connect() {
   stream = new EventSource(events);
   stream.onerror = lost;
   stream.addEventListener("beat", heard);
+  // After a restore, the entries and characters that this page names may not be the same ones.
+  stream.addEventListener("era", ({ data }) => data !== era && location.reload());
   stream.addEventListener("seats", () => {
     document.querySelectorAll("[data-live][data-seats]").forEach((region) => refresh(region));
   });
