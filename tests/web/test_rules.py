@@ -126,7 +126,9 @@ def test_a_problem_stands_beside_its_cause_and_broken_text_is_kept(serve):
     gm = serve("karil").gm()
     gm.write("/rules/add", parts="tracks.skill", name="Juggling")
     assert re.search(
-        r'Edit Juggling(?:(?!</tr>).)*class="fault"', gm.get("/rules?search=jugg").text, re.S
+        r'Edit Juggling(?:(?!</tr>).)*class="fault"',
+        gm.get("/rules?search=jugg").text.partition("rulebook")[2],
+        re.S,
     )
     seen = hidden(gm.get("/rules/text"))["seen"]
     broken = '# Mine\nextends = "karil\n'
@@ -245,5 +247,34 @@ def test_a_game_from_nothing(serve):
     gm = serve().gm()
     address = gm.write("/campaigns/scratch", title='Ann\'s "Marsh"').headers["hx-redirect"]
     assert 'Ann\'s "Marsh"' in words(gm.get(address))
-    gm.write(address + "/add", parts="scores", name="Street Smarts")
-    assert "Street Smarts" in words(gm.get(address + "/preview"))
+    edits = [
+        ("add", {"parts": "scores", "name": "Street Smarts"}),
+        ("add", {"parts": "ladders", "name": "Spell"}),
+        ("add", {"parts": "tracks.spell", "name": "Glow"}),
+        ("add", {"parts": "groups", "name": "Folk"}),
+        ("add", {"parts": "traits.folk", "name": "Eel-catcher"}),
+        ("add", {"parts": "tables", "name": "Load"}),
+        ("headings", {"table": "load", "side": "column", "name": "Light"}),
+        ("step-column", {"parts": "steps.skill", "name": "Days to learn"}),
+        ("cell", {"parts": "steps.skill", "row": "Adept", "column": "days_to_learn", "typed": "9"}),
+    ]
+    for route, form in edits:
+        assert gm.write(f"{address}/{route}", **form).status_code < 300, form
+    blanks = {"blank": "currency", "shown": "[]", "blank.currency": "advances"}
+    gm.write(address + "/part", parts="ladders", part="spell", **blanks)
+    preview = words(gm.get(address + "/preview"))
+    for said in ("Street Smarts", "Glow", "Eel-catcher", "Light", "currency advances", "Adopt"):
+        assert said in preview
+
+
+@pytest.mark.parametrize("game", GAMES, ids=lambda game: Path(game).stem)
+def test_renaming_breaks_nothing_and_a_removal_can_be_shown(start, game):
+    visit = start(load(game))
+    draft = renamed = house_rules.overlay(visit)
+    rules = draft.rules
+    lists = [f"{section}.{key}" for key in rules.ladders for section in ("tracks", "steps")]
+    for number, parts in enumerate([*lists[:4], *(f"traits.{key}" for key in rules.groups)][:6]):
+        for key in list(list_called(rules, parts).parts)[:1]:
+            renamed = forms.fill(renamed, parts, key, {"name": [f"New name {number}"]})
+            assert chapters.chapters(visit, draft.remove(parts, key).rules)
+    assert renamed.problems == []

@@ -12,7 +12,18 @@ from rulewright.campaign.house_rules.phrases import spaced
 from rulewright.campaign.house_rules.secrecy import WORD, Secrecy
 from rulewright.campaign.house_rules.sentences import Sentences
 from rulewright.campaign.visit import Visit
-from rulewright.rules import Column, Group, Ladder, Part, Ruleset, Table, Track, Trait, fold
+from rulewright.rules import (
+    Column,
+    Derived,
+    Group,
+    Ladder,
+    Part,
+    Ruleset,
+    Table,
+    Track,
+    Trait,
+    fold,
+)
 from rulewright.rules.edit import Keys
 from rulewright.rules.fields import items_in, options, written
 from rulewright.rules.parts import OpenPart, Origin
@@ -68,12 +79,20 @@ class Chapter:
 
 def handout(visit: Visit) -> list[Chapter]:
     """The same for every reader, the GM too: paper gets passed round."""
-    seen: set[str] = set()
-    found = []
-    for chapter in _book(visit.rules, is_gm=False):
+    rules, found = visit.rules, []
+    # A table is printed once: beside the ladder that it prices, or else where it first comes.
+    homes = {
+        word: f"ladder.{ladder.id}"
+        for ladder in reversed(list(rules.ladders.values()))
+        for word in WORD.findall(ladder.price)
+    }
+    for chapter in _book(rules, is_gm=False):
         blocks = [e for e in chapter.blocks if e.rows and not e.backstage]
-        blocks = [e for e in blocks if not (e.sort == "table" and e.address in seen)]
-        seen |= {each.address for each in blocks if each.sort == "table"}
+        blocks = [
+            each
+            for each in blocks
+            if each.sort != "table" or homes.setdefault(each.address, chapter.key) == chapter.key
+        ]
         if blocks:
             found.append(replace(chapter, blocks=tuple(blocks)))
     return found
@@ -189,7 +208,9 @@ class _Writer:
         for part in found.parts.values():
             is_secret = address == "currencies" and part.id in self.secrecy.currencies
             is_named = not isinstance(part, Track | Trait) and self.secrecy.tells(part.name)
-            if not (is_secret or is_named):
+            # A value that starts at nothing only gathers what grants add to it.
+            is_idle = isinstance(part, Derived) and part.formula == "0" and not part.text
+            if not (is_secret or is_named or (is_idle and not self.secrecy.is_gm)):
                 cells = [read(part) for read in readers if isinstance(part, OpenPart)]
                 rows.append(
                     replace(self._row(part, found.path_of(part), words), cells=tuple(cells))

@@ -141,7 +141,9 @@ def _text(value: object, key: str = "") -> str:
         case dict() if value and _is_a_list(value):
             return " and ".join(f"({_text(each)})" for each in value.values())
         case dict() if value:
-            return ", ".join(f"{name} {_text(each)}" for name, each in value.items())
+            # Without the colon, a heading that is a number would run into its cell.
+            gap = ": " if any(name[:1].isdigit() for name in value) else " "
+            return ", ".join(f"{name}{gap}{_text(each)}" for name, each in value.items())
         case list() | tuple() if value:
             return ", ".join(map(_text, value))
         case str() if value and key in ("name", "text", "ruling", "supplied"):

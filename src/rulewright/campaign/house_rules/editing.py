@@ -166,10 +166,13 @@ class Overlay:
         return draft._changed({at: None for at, _ in base.table_cells(base.parts.need(part))})
 
     def add_column(self, table: str, name: str, like: str = "") -> "Overlay":
-        """Its cells start as those of `like`, or of the first column."""
+        """Its cells start as those of `like`, or of the first column, or as the only cells."""
         found, name = self._free_table(table, "columns"), clean_name(name)
         if fold(name) in map(fold, columns_of(found)):
             raise Refused(f"{found.name} already has a column called {name}.")
+        if not columns_of(found):
+            rows = found.cells.items()
+            return self._set({("tables", found.id, row): {name: cell} for row, cell in rows})
         model = self._heading(found, "columns", like or next(iter(columns_of(found)), ""))
         cells = {row: value_at(found.cells, (row, model)) for row in found.cells}
         return self._set({("tables", found.id, row, name): cell for row, cell in cells.items()})

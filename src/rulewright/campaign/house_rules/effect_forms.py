@@ -65,7 +65,8 @@ class Place:
 
 def patterns(rules: Ruleset, part: Part) -> list[Pattern]:
     found = []
-    for ladder in rules.ladders.values():
+    longest_first = sorted(rules.ladders.values(), key=lambda each: -len(rules.tracks_on(each)))
+    for ladder in longest_first:
         plural = ladder.plural.lower()
         shapes = [
             (f"Gives {plural} at a step", "grants", ("track", "step", "choose")),

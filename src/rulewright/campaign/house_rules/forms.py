@@ -27,7 +27,7 @@ SEEDS: dict[str, dict[str, object]] = {
     "fields": {"default": "none"},
     "trait_fields": {"default": "none"},
     "limits": {"counts": "whole score", "most": 20},
-    "ladders": {"steps": ["Learnt"]},
+    "ladders": {"steps": {"Learnt": {"price": 1}}},
     "tables": {"1": 0},
     "combat.foes": {"line": ""},
 }
@@ -87,6 +87,10 @@ def fill(draft: Overlay, parts: str, key: str, answers: Mapping[str, list[str]])
         try:
             if blank.key in (PICK_MOST, PICK_OPTIONAL):
                 draft = _set_pick(draft, (parts, key, "pick"), blank.key, typed)
+            elif blank.sort == "many" and typed:
+                # Ticked ids need no reading, and one may hold a comma or a slash.
+                path = (*list_called(draft.rules, parts).path, key, blank.key)
+                draft = draft.set_values({path: answers[blank.key]})
             else:
                 empty = {"tick": "no", "many": "none"}.get(blank.sort, "")
                 draft = draft.set_field(parts, key, blank.key, typed or empty)
@@ -125,13 +129,31 @@ def add(draft: Overlay, parts: str, name: str, like: str = "", after: str = "") 
     return draft.add(parts, key, like, after).set_values(values)
 
 
+def add_step_column(draft: Overlay, parts: str, name: str) -> Overlay:
+    """Every step gets it, at 0."""
+    found = list_called(draft.rules, parts)
+    steps = [each for each in found.parts.values() if isinstance(each, Step)]
+    key = _plain_word(clean_name(name))
+    if not steps:
+        raise Refused("Only steps can be given a column here.")
+    if key in Step.model_fields or key in map(fold, steps[0].cells):
+        raise Refused(f"The steps already have “{spaced(key)}”.")
+    if found.untrained and found.untrained.cells:
+        steps.append(found.untrained)
+    return draft.set_values({(*found.path_of(step), key): 0 for step in steps})
+
+
+def _plain_word(name: str) -> str:
+    word = "_".join(re.findall(r"[a-z0-9]+", fold(name)))
+    return word if word[:1].isalpha() else f"part_{word}"
+
+
 def _seed(parts: str) -> dict[str, object]:
     return SEEDS.get(parts) or SEEDS.get(parts.partition(".")[0], {})
 
 
 def _plain_id(found: PartList, name: str) -> str:
-    key = "_".join(re.findall(r"[a-z0-9]+", fold(name)))
-    key = key if key[:1].isalpha() else f"part_{key}"
+    key = _plain_word(name)
     while key in found.parts:
         key += "_2"
     return key

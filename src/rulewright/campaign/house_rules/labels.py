@@ -51,7 +51,6 @@ LABELS = {
     "rest": "Rest heals",
     "always_hits": "Always hits on",
     "always_misses": "Always misses on",
-    "baseline": "The total that hits defence 0",
     "percent_left": "Tested at this percentage left",
     "first_loss": "Tested after the first loss",
     "primary": "To hit with two weapons",
@@ -96,6 +95,8 @@ def cell_text(cell: object) -> str:
     """As someone would type it."""
     if isinstance(cell, bool):
         return "yes" if cell else "no"
+    if isinstance(cell, int):
+        return f"{cell:,}"
     if isinstance(cell, list | tuple):
-        return ", ".join(map(cell_text, cell))
+        return ", ".join(str(each) if type(each) is int else cell_text(each) for each in cell)
     return "" if cell is None else str(cell)

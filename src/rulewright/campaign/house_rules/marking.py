@@ -37,31 +37,40 @@ def faults(draft: Overlay) -> list[Fault]:
 class Marks:
     def __init__(self, today: Iterable[Chapter], book: Iterable[Chapter], found: list[Fault]):
         self._today = {
-            (block.address, row.path): (row, dict(zip(block.columns, row.cells, strict=False)))
+            _place(block, row): (row, dict(zip(block.columns, row.cells, strict=False)))
             for block in _blocks(today)
             for row in _rows(block)
         }
-        shown = {_folded(row) for block in _blocks(book) for row in _rows(block)}
+        shown = {_folded(row): (block, row) for block in _blocks(book) for row in _rows(block)}
+        self._causes: dict[Fault, tuple[Block, Row]] = {}
         self._faults: dict[Keys, list[str]] = {}
         for fault in found:
             above = {path[:depth] for path in fault.paths for depth in range(1, len(path) + 1)}
-            if nearest := max(above & shown, key=len, default=None):
+            if nearest := max(above & shown.keys(), key=len, default=None):
                 self._faults.setdefault(nearest, []).append(fault.message)
+                self._causes[fault] = shown[nearest]
+
+    def cause_of(self, fault: Fault) -> tuple[Block, Row] | None:
+        return self._causes.get(fault)
 
     def faults_at(self, row: Row) -> list[str]:
         return self._faults.get(_folded(row), [])
 
     def news(self, block: Block, row: Row) -> str:
         """How a row stands to the adopted rules: "new", "edited" or nothing."""
-        if (block.address, row.path) not in self._today:
+        if _place(block, row) not in self._today:
             return "new"
-        return "" if self._today[block.address, row.path][0] == row else "edited"
+        return "" if self._today[_place(block, row)][0] == row else "edited"
 
     def was(self, block: Block, row: Row, place: int) -> str | None:
         """What a cell holds in the adopted rules, if that is something else."""
-        _, cells = self._today.get((block.address, row.path), (row, {}))
+        _, cells = self._today.get(_place(block, row), (row, {}))
         old = cells.get(block.columns[place])
         return None if old == row.cells[place] else old
+
+
+def _place(block: Block, row: Row) -> tuple[str, str, Keys]:
+    return block.sort, block.address, row.path
 
 
 def _blocks(book: Iterable[Chapter]) -> list[Block]:

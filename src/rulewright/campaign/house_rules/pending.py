@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import time
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -22,10 +23,11 @@ from rulewright.rules.edit import Keys, edited
 from rulewright.rules.layers import Document
 from rulewright.rules.merge import long_form
 from rulewright.rules.parts import Record
-from rulewright.rules.shorthand import Listed
+from rulewright.rules.shorthand import Listed, StepList
 
 MOST_UNDONE = 10
 MOST_UPLOADS = 5
+REGRET_SECONDS = 3600
 _lock = RLock()
 
 
@@ -75,7 +77,11 @@ def stamp(shown: Overlay) -> str:
 
 
 def can_undo(visit: Visit) -> bool:
-    return len(_read(visit).texts) > 1
+    """Edits that were discarded are not offered again for ever."""
+    with _lock:
+        if len(_read(visit).texts) < 2:
+            return False
+        return exists(visit) or time.time() - _file(visit).stat().st_mtime < REGRET_SECONDS
 
 
 def undo(visit: Visit) -> None:
@@ -155,6 +161,8 @@ def _theirs(
 
 
 def _short(value: object) -> object:
+    if isinstance(value, StepList):
+        return list(value)
     if isinstance(value, Listed):
         return list(value.values())
     return {k: _short(each) for k, each in value.items()} if isinstance(value, dict) else value

@@ -1,5 +1,7 @@
 """The rules page, the bar of pending edits, and the players' handout."""
 
+import hashlib
+
 from starlette.responses import Response
 
 from rulewright.campaign import house_rules as house
@@ -91,4 +93,10 @@ def _book(here: Context) -> dict[str, object]:
         "faults": faults,
         "marks": marking.Marks(chapters.chapters(visit, visit.rules), whole, faults),
         "draft": draft,
+        "cell_id": _cell_id,
     }
+
+
+def _cell_id(*place: str) -> str:
+    """It keeps a half-typed cell in its own row, however the rows around it come and go."""
+    return f"cell-{hashlib.sha256(ascii(place).encode()).hexdigest()[:12]}"

@@ -7,6 +7,7 @@ from starlette.responses import Response
 from rulewright.campaign.house_rules import Overlay, pending
 from rulewright.campaign.house_rules.labels import cell_text
 from rulewright.errors import Refused
+from rulewright.rules.fields import items_in, options
 from rulewright.rules.importing import Corrections, ImportPlan, plan_import
 from rulewright.web.context import Context
 from rulewright.web.pages.rules.book import render_page
@@ -55,7 +56,14 @@ def take_in(here: Context) -> Response:
 def _reading(here: Context) -> dict[str, object]:
     draft = pending.draft(here.visit)
     plan = _plan(here, draft, pending.upload(here.visit, here.text("file")))
-    return {"plan": plan, "ladders": draft.rules.ladders.values(), "cell_text": cell_text}
+    fields = plan.layout.ladder.fields
+    choices = {key: options(draft.rules, column) for key, column in fields.items()}
+
+    def in_words(key: str, cell: object) -> str:
+        items = map(cell_text, items_in(cell))
+        return ", ".join(map(choices[key].name_of, items) if key in choices else items) or "none"
+
+    return {"plan": plan, "ladders": draft.rules.ladders.values(), "in_words": in_words}
 
 
 def _plan(here: Context, draft: Overlay, data: bytes) -> ImportPlan:

@@ -106,13 +106,24 @@ def save_effect(here: Context) -> Response:
     return _part_dialog(here, place.part)
 
 
+@routes.get("/rules/step-column")
+def step_column_form(here: Context) -> Response:
+    return here.dialog("rules/step_column.html")
+
+
+@routes.post("/rules/step-column")
+def add_step_column(here: Context) -> Response:
+    parts, name = here.text("parts"), here.text("name")
+    return _edit(here, lambda draft: forms.add_step_column(draft, parts, name))
+
+
 @routes.get("/rules/headings")
 def headings_form(here: Context) -> Response:
     table = pending.draft(here.visit).rules.tables.need(here.text("table"))
     sides = {}
     if not table.rows:
         sides["row"] = list(table.cells)
-    if not table.columns and columns_of(table):
+    if not table.columns:
         sides["column"] = columns_of(table)
     return here.dialog("rules/headings.html", table=table, sides=sides)
 
@@ -138,7 +149,7 @@ def _edit(here: Context, edit: Callable[[Overlay], Overlay]) -> Response:
 def _changed_answers(here: Context) -> dict[str, list[str]]:
     """A blank that was left alone must not undo what another tab has done to it."""
     answers = {}
-    for key, shown in zip(here.texts("key"), here.texts("shown"), strict=False):
+    for key, shown in zip(here.texts("blank"), here.texts("shown"), strict=False):
         typed = here.texts(f"blank.{key}")
         if _as_shown(typed) != shown:
             answers[key] = typed
