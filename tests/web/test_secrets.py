@@ -8,7 +8,9 @@ from rulewright.campaign import characters, gm, mends, rolls, sheets, shop
 from rulewright.web.access import Who
 from rulewright.web.app import endpoints
 
-SECRETS = re.compile(r"(?i)lurker|doppelganger|whispered|7,?919|(?<!hit )\bpoints?\b|\bbanked\b")
+SECRETS = re.compile(
+    r"(?i)lurker|doppelganger|whispered|\b7,?919\b|(?<!hit )\bpoints?\b|\bbanked\b"
+)
 
 
 def plot(visit, holder):
@@ -35,7 +37,7 @@ def test_no_page_fragment_or_stream_holds_a_secret(serve):
         lurker, track = plot(server.visit, holder)
         last = f"data: {server.visit.campaign.ledger.position()}"
         for line in iter(stream.iter_lines().__next__, last):
-            assert re.fullmatch(r"|data: \d+|data: -|event: beat", line)
+            assert re.fullmatch(r"|data: (\d+|-|[0-9a-f.-]+)|event: (beat|era)", line)
     assert SECRETS.search(server.gm().get("/history").text)
 
     own = {"campaign": server.prefix[3:], "holder": holder}
@@ -43,7 +45,7 @@ def test_no_page_fragment_or_stream_holds_a_secret(serve):
     todo = [p.format_map(own) for p in paths if set(re.findall("{(.+?)}", p)) <= set(own)]
     todo = [f"{path}?{query}" for path in todo for query in (f"track={track}", "id=points")]
     todo.append(f"{server.prefix}/h/{holder}/paper?secrets=yes")
-    seen = set()
+    seen, leaks = set(), {}
     while todo:
         address = todo.pop()
         if address in seen or "/events" in address:
@@ -52,11 +54,13 @@ def test_no_page_fragment_or_stream_holds_a_secret(serve):
         reply = player.get(server.origin + address)
         assert reply.status_code < 500
         said = reply.text.replace("id=points", "").replace(server.prefix, "").replace(holder, "")
-        assert SECRETS.findall(re.sub(r'"[^"]*\d{4}-\d\d[^"]*"', "", said)) == [], address
+        if found := SECRETS.search(said):
+            leaks[address] = said[max(0, found.start() - 60) : found.end() + 60]
         assert lurker not in said, address
         todo += map(
             html.unescape, re.findall(r'(?:href|hx-get|data-live)="(/c/[^"#]+)', reply.text)
         )
+    assert leaks == {}
     assert len(seen) > 50
 
 
