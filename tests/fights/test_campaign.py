@@ -153,7 +153,7 @@ def test_a_stale_tap_is_refused_and_a_repeated_one_writes_nothing(table):
     taps.tap(once, fight, version, moves.Hurt((ODO,), 2))
     assert taps.tap(once, fight, version, moves.Hurt((ODO,), 2)).repeated
     with pytest.raises(taps.Stale):
-        taps.tap(table.gm, fight, version, moves.Hurt((ODO,), 2))
+        taps.tap(table.gm, fight, version, moves.SetHitPoints(ODO, 1))
     assert table.damage(ODO) == 2
 
 

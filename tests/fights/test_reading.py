@@ -88,7 +88,7 @@ def test_saved_foes_and_names(line, names, hit_points):
         ("Ox: hp 4, Rapeir", "Did you mean Rapier?"),
         ("Ox: hp 4, mastery Wise", "Choose from"),
         ("Ox: hp 4, Foil, damage 1d4", "only one"),
-        ("5000 bandits", "limits of 1 and 60"),
+        ("5000 bandits", "limits of 1 and 100"),
         ("x" * 600, "limit of 500"),
     ],
 )

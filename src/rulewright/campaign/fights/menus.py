@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from rulewright.campaign.fights.views import Menu, Option
-from rulewright.play.fight import NOBODY, Deed, Fight, deeds, moves, odds, tactics
+from rulewright.play.fight import NOBODY, Deed, Fight, blows, deeds, moves, odds, tactics
 
 _THING_HINTS = {
     "hold": "An object to take. Leave it blank to hold the person.",
@@ -44,6 +44,8 @@ def _option(fight: Fight, who: int, deed: Deed, is_declaring: bool, is_default: 
     wants: tuple[str, ...] = ("thing",) if hint else ()
     if is_declaring and deed.kind in ("other", "flee"):
         wants += ("speed",)
+    struck = deeds.blows(fight, who, deed) if deed.kind == "strike" else []
+    rolls_now = struck and not is_declaring and not blows.is_automatic(fight, struck[0])
     return Option(
         label=deeds.described(fight, who, deed),
         move=moves.Declare(who, deed) if is_declaring else moves.Act(deed),
@@ -53,6 +55,8 @@ def _option(fight: Fight, who: int, deed: Deed, is_declaring: bool, is_default: 
         wants=wants,
         short=_short(fight, who, deed),
         hint=hint,
+        blows=len(struck),
+        dice=fight.combat.roll if rolls_now else "",
     )
 
 
@@ -108,7 +112,8 @@ def _parry(fight: Fight, parry: moves.Parry) -> Option:
     weapon = fight.arm(fight.prompt.who, parry.arm).name
     labels = {"crossed": "Crossed parry", "saved": f"Parry with {weapon}, for the saved attack"}
     chance = odds.parry_chance(fight, fight.state.agenda[0], parry)
-    return Option(labels.get(parry.way, f"Parry with {weapon}"), parry, chance)
+    label = labels.get(parry.way, f"Parry with {weapon}")
+    return Option(label, parry, chance, dice=fight.combat.roll)
 
 
 def asides(fight: Fight, who: int) -> list[Option]:

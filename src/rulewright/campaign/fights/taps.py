@@ -8,7 +8,7 @@ from rulewright.campaign.fights.trail import step_of
 from rulewright.campaign.texts import check_amount
 from rulewright.campaign.visit import Forbidden, Receipt, Visit, writes
 from rulewright.errors import Refused
-from rulewright.play.fight import Fight, moves, playing
+from rulewright.play.fight import NOBODY, Fight, moves, playing
 from rulewright.play.fight.moves import Move
 from rulewright.sheet import requests
 
@@ -39,9 +39,12 @@ def tap(
     in_any_round = all(isinstance(move, _IN_ANY_ROUND) for move in chosen)
     sitting = _at(visit, fight, version, in_any_order, in_any_round)
     playing_now = sitting.fight
+    answering = playing_now.prompt.who
     for move in chosen:
         _authorise(sitting, move)
         playing_now.push(move)
+    if faces and answering not in (NOBODY, playing_now.prompt.who):
+        raise Refused("That leads to no roll of theirs, so the dice were not used.")
     if faces:
         _roll(sitting, faces)
     declared = (move.who for move in chosen if isinstance(move, moves.Declare))

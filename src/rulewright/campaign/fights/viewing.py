@@ -53,6 +53,7 @@ def fight_view(
         log=tuple(line for line in recent if line.round >= state.round - 1),
         conditions=tuple(each.name for each in scene.combat.conditions.values()),
         can_undo=visit.is_gm and fight == current_id(visit),
+        is_untouched=sitting.version == sitting.start,
         award=_award(sitting),
         summons=_summons(sitting),
         can_parry=scene.combat.parry is not None,
@@ -111,9 +112,13 @@ def _menus(sitting: Sitting, targets: Mapping[int, int]) -> list[views.Menu]:
     choosing = [scene.prompt.who] if scene.prompt.kind == "turn" else []
     if scene.prompt.kind == "declare":
         able = filter(scene.can_act, scene.everyone)
-        choosing = [who for who in able if scene.stance(who).control == "asked" or who in targets]
+        choosing = [who for who in able if _declares(scene, who) or who in targets]
     own = filter(sitting.plays, choosing)
     return [menus.menu(scene, who, targets.get(who, NOBODY)) for who in own]
+
+
+def _declares(scene: Fight, who: int) -> bool:
+    return scene.stance(who).control == "asked" or scene.stance(who).deed is not None
 
 
 def _waiting_for(scene: Fight) -> list[int]:

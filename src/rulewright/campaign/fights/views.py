@@ -25,6 +25,10 @@ class Option:
     """The label, for where the target is shown apart."""
     hint: str = ""
     """What its "thing" is, and what leaving it out means."""
+    blows: int = 0
+    """With several, the chance is that of the first."""
+    dice: str = ""
+    """What its own combatant rolls straight away, so that real dice can come with the tap."""
     is_minor: bool = False
     """It is open to many at once, and seldom wanted."""
 
@@ -169,6 +173,8 @@ class FightView:
     conditions: tuple[str, ...]
     """Those that the rules have."""
     can_undo: bool
+    is_untouched: bool
+    """There has been no tap, so undo would take back the fight itself."""
     award: AwardView | None
     summons: str
     """What is wanted of this viewer, if anything."""

@@ -7,6 +7,7 @@ const dialog = document.getElementById("dialog");
 const hasKeyboard = matchMedia("(hover: hover)").matches;
 const title = document.title;
 let shown = {};
+let hasTapped = false;
 
 // Which menu is open, and at whom it aims, is this device's own business.
 function aim(who, target = "") {
@@ -74,6 +75,16 @@ function callOut(now) {
   if (top < 0 || top > innerHeight * 0.6) board.scrollIntoView();
 }
 
+// Whoever tapped reads on from their own roll, however much has played itself since.
+function scrollLog() {
+  const log = document.getElementById("story-scroll");
+  if (!log) return;
+  log.scrollTop = 0;
+  const first = hasTapped && log.querySelector(".fresh:not(.faint, .heading)");
+  if (first) log.scrollTop = first.getBoundingClientRect().top - log.getBoundingClientRect().top - 6;
+  hasTapped = false;
+}
+
 function onRedraw({ target }) {
   if (target !== board) return;
   const now = document.getElementById("now");
@@ -83,6 +94,7 @@ function onRedraw({ target }) {
   const hasMovedOn = shown.moment !== before.moment;
   if (hasMovedOn && aiming.elements.for.value) reaim("");
   if (hasMovedOn && shown.summons && before.moment) callOut(now);
+  if (shown.version !== before.version) scrollLog();
   if (shown.version !== before.version || document.activeElement.matches("[data-aim]")) placeFocus();
 }
 
@@ -92,7 +104,9 @@ if (board) {
   board.addEventListener("live:updated", onRedraw);
   document.addEventListener("keydown", onKey);
   document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
-    if (detail.requestConfig.verb === "post" && detail.xhr.status < 400) aim("");
+    if (detail.requestConfig.verb !== "post" || detail.xhr.status >= 400) return;
+    hasTapped = true;
+    aim("");
   });
   onRedraw({ target: board });
 }

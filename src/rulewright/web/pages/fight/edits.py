@@ -57,12 +57,19 @@ def _move(here: Context, targets: tuple[int, ...]) -> moves.Move:
             return moves.Afflict(targets, here.text("condition"), rounds)
         case "cure":
             return moves.Cure(targets, here.text("condition"))
+    return _arrangement(here, targets)
+
+
+def _arrangement(here: Context, targets: tuple[int, ...]) -> moves.Move:
+    match here.text("do"):
         case "surprise":
             return moves.Surprise(targets)
         case "status":
             return moves.SetStatus(targets, cast(Status, here.text("to")))
         case "control":
             return moves.SetControl(targets, cast(Control, here.text("to")))
+        case "absent":
+            return moves.SetControl(targets, cast(Control, here.text("to")), real_dice=False)
         case "dice":
             return moves.SetControl(targets, real_dice=here.text("to") == "real")
     return _move_for_one(here, targets[0])
