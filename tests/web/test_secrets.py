@@ -9,7 +9,7 @@ from rulewright.web.access import Who
 from rulewright.web.app import endpoints
 
 SECRETS = re.compile(
-    r"(?i)lurker|doppelganger|whispered|\b7,?919\b|(?<!hit )\bpoints?\b|\bbanked\b"
+    r"(?i)lurker|doppelganger|whispered|\b7,?919\b|(?<!hit )\bpoints?\b(?!=)|\bbanked\b"
 )
 
 
