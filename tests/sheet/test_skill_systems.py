@@ -43,7 +43,7 @@ def test_an_earmarked_pool_pays_first_and_the_general_one_pays_the_rest():
     ana.buy("Locks", 71)
     quoted = ana.quote("Boats", 60)
     assert (quoted.currency.id, quoted.cost) == ("trade_points", 40)
-    assert quoted.remarks == ("The whole price is 40 trade points and 10 pastime points.",)
+    assert quoted.working.value == "40 trade points and 10 pastime points"
     assert [line.value for line in quoted.working.parts] == ["50 × 1"]
     ana.buy("Boats", 60)
     assert ana["[trade_points, pastime_points]"] == (0, 120)

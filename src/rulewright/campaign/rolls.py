@@ -9,7 +9,7 @@ from rulewright.campaign.visit import Holder, Receipt, Visit, writes
 from rulewright.campaign.waiting import owed
 from rulewright.errors import Refused
 from rulewright.formula import parse_roll
-from rulewright.play.checks import Attempt
+from rulewright.play.checks import Attempt, track_to_roll
 from rulewright.play.contests import common_check, winner
 from rulewright.play.results import Throw
 from rulewright.rules import Ruleset, Track, fold
@@ -26,6 +26,7 @@ class Side:
     track: str
     mod: int = 0
     real: Sequence[int] = ()
+    options: Sequence[str] = ()
 
 
 def rollable(rules: Ruleset) -> dict[str, list[Track]]:
@@ -38,9 +39,15 @@ def rollable(rules: Ruleset) -> dict[str, list[Track]]:
 
 
 def attempt(
-    visit: Visit, holder: Holder, track: str, mod: int = 0, target: int | None = None
+    visit: Visit,
+    holder: Holder,
+    track: str,
+    mod: int = 0,
+    target: int | None = None,
+    options: Sequence[str] = (),
 ) -> Attempt:
-    return Attempt(visit.sheet(holder, True), visit.rules.tracks.find(track), mod, target)
+    found = track_to_roll(visit.rules, track)
+    return Attempt(visit.sheet(holder, True), found, mod, target, options)
 
 
 @writes
@@ -53,10 +60,11 @@ def check(
     real: Sequence[int] = (),
     secret: bool = False,
     why: str = "",
+    options: Sequence[str] = (),
 ) -> Receipt:
     """`real` is what real dice showed: their total, or each face."""
     seen = _seen(visit, secret)
-    tried = attempt(visit, visit.active_holder(holder), track, mod, target)
+    tried = attempt(visit, visit.active_holder(holder), track, mod, target, options)
     result = tried.roll(holder, visit.campaign.rng, real)
     return Receipt(visit.append(Checks(results=(result,)), [holder], seen, why), holder)
 
@@ -77,7 +85,7 @@ def call_for_check(
     Those who cannot roll it are left out, and the remarks say why.
     """
     visit.must_be_gm()
-    found = visit.rules.tracks.find(track)
+    found = track_to_roll(visit.rules, track)
     able: dict[str, Attempt] = {}
     unable: list[str] = []
     for holder in holders:
@@ -96,13 +104,14 @@ def call_for_check(
 
 
 @writes
-def answer_call(visit: Visit, call: int, holder: str, real: Sequence[int] = ()) -> Receipt:
+def answer_call(
+    visit: Visit, call: int, holder: str, real: Sequence[int] = (), options: Sequence[str] = ()
+) -> Receipt:
     """The owner rolls what was called for. The GM may, for anyone."""
     who = visit.active_holder(holder)
     entry, called = owed(visit, call, who, Call)
-    tried = Attempt(
-        visit.sheet(who), visit.rules.tracks.need(called.track), called.mod, called.target
-    )
+    track = visit.rules.tracks.need(called.track)
+    tried = Attempt(visit.sheet(who), track, called.mod, called.target, options)
     payload = Checks(results=(tried.roll(holder, visit.campaign.rng, real),))
     return Receipt(visit.append(payload, [holder], Visibility.TABLE, entry.why, call), holder)
 
@@ -115,7 +124,7 @@ def contest(
     if actor.holder == opponent.holder:
         raise Refused("A contest takes two.")
     first, second = (
-        attempt(visit, visit.active_holder(side.holder), side.track, side.mod)
+        attempt(visit, visit.active_holder(side.holder), side.track, side.mod, None, side.options)
         for side in (actor, opponent)
     )
     rule = common_check(first, second)

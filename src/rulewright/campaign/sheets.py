@@ -1,6 +1,6 @@
 """Reading sheets: one whole, the party at a glance, and the odds of a check."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache, partial
@@ -19,6 +19,7 @@ from rulewright.campaign.views import (
 )
 from rulewright.campaign.visit import Holder, Visit, reads
 from rulewright.errors import Refused
+from rulewright.play.checks import track_to_roll
 from rulewright.play.contests import Winner, contest_odds
 from rulewright.rules import Ladder, Track
 from rulewright.sheet import Account, Particular, Sheet
@@ -41,11 +42,16 @@ def party(visit: Visit) -> list[SheetView]:
 
 @reads
 def odds(
-    visit: Visit, holder: str, track: str, mod: int = 0, target: int | None = None
+    visit: Visit,
+    holder: str,
+    track: str,
+    mod: int = 0,
+    target: int | None = None,
+    options: Sequence[str] = (),
 ) -> CheckView:
     """Raises Refused if the check cannot be rolled."""
     sheet = visit.sheet(visit.holder(holder), explaining=True)
-    view = check_view(sheet, visit.rules.tracks.find(track), mod, target)
+    view = check_view(sheet, track_to_roll(visit.rules, track), mod, target, options)
     if view.reasons:
         raise Refused(*view.reasons)
     return view
@@ -56,7 +62,7 @@ def party_odds(
     visit: Visit, track: str, mod: int = 0, target: int | None = None
 ) -> list[tuple[Holder, CheckView]]:
     """Everyone's chance at one track."""
-    found = visit.rules.tracks.find(track)
+    found = track_to_roll(visit.rules, track)
     kind = visit.rules.ladder_of(found).kind
     holders = [each for each in visit.holders() if each.kind == kind and not each.retired]
     return [(each, check_view(visit.sheet(each, True), found, mod, target)) for each in holders]
@@ -67,7 +73,7 @@ def odds_of_contest(
     visit: Visit, actor: rolls.Side, opponent: rolls.Side
 ) -> dict[Winner, Fraction]:
     first, second = (
-        rolls.attempt(visit, visit.holder(side.holder), side.track, side.mod)
+        rolls.attempt(visit, visit.holder(side.holder), side.track, side.mod, None, side.options)
         for side in (actor, opponent)
     )
     return contest_odds(first, second)

@@ -1,16 +1,16 @@
 """Builds a viewer's picture of one track, for the sheet and for the shop."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 
 from rulewright.campaign.views import CheckView, Figure, Offer, TrackView
 from rulewright.errors import Refused
-from rulewright.formula import Fact, Thing, Working, as_list, show
+from rulewright.formula import Fact, Thing, Working, as_list, show, tidied
 from rulewright.play.checks import Attempt
 from rulewright.rules import Derived, Part, Ruleset, Track
 from rulewright.sheet import Account, Quote, Sheet, order, quote
-from rulewright.sheet.prices import currency_for
+from rulewright.sheet.prices import currency_for, purses_for
 from rulewright.sheet.things import field
-from rulewright.sheet.wording import effects, money, signed, step_name, track_at
+from rulewright.sheet.wording import effects, signed, step_name, track_at
 
 
 def figure(sheet: Sheet, part: Part, work_out: Callable[[], Fact], track: str = "") -> Figure:
@@ -25,7 +25,8 @@ def figure(sheet: Sheet, part: Part, work_out: Callable[[], Fact], track: str = 
     elif isinstance(fact.value, str | Thing | tuple):
         text = show(fact.value)
     adjusted = any((each.to, each.track) == (part.id, track) for each in sheet.bonuses.adjustments)
-    return Figure(part, fact.value, text, fact.working or Working(part.name, text), adjusted)
+    working = tidied(fact.working or Working(part.name, text), sheet.rules.tracks.name_of(track))
+    return Figure(part, fact.value, text, working, adjusted)
 
 
 def figures(sheet: Sheet, values: Iterable[Derived], track: Track | None = None) -> list[Figure]:
@@ -40,9 +41,11 @@ def figures(sheet: Sheet, values: Iterable[Derived], track: Track | None = None)
     return [each for each in worked_out if as_list(each.value) or each.text == "?"]
 
 
-def check_view(sheet: Sheet, track: Track, mod: int = 0, target: int | None = None) -> CheckView:
+def check_view(
+    sheet: Sheet, track: Track, mod: int = 0, target: int | None = None, options: Sequence[str] = ()
+) -> CheckView:
     try:
-        attempt = Attempt(sheet, track, mod, target)
+        attempt = Attempt(sheet, track, mod, target, options)
         odds = attempt.odds
     except Refused as refusal:
         return CheckView(reasons=refusal.reasons)
@@ -57,13 +60,15 @@ def check_view(sheet: Sheet, track: Track, mod: int = 0, target: int | None = No
         chance=odds.success,
         outcomes=tuple((names[key].name, chance) for key, chance in odds.outcomes.items()),
         working=attempt.working,
+        options=tuple(attempt.offered),
     )
 
 
 def offer_view(sheet: Sheet, quoted: Quote, secrets: bool) -> Offer:
     rules, track = sheet.rules, quoted.track
     moved = quoted.goal is not None and quoted.goal != quoted.start
-    paid = {(Account.STEP, track.id), (Account.BALANCE, quoted.currency and quoted.currency.id)}
+    purses = purses_for(sheet, track)
+    paid = {(Account.STEP, track.id), *((Account.BALANCE, purse.id) for purse in purses)}
     brought = [p for p in quoted.after.since(sheet.holdings) if (p.account, p.item) not in paid]
     check_after = None
     if moved and rules.check_of(track):
@@ -74,7 +79,7 @@ def offer_view(sheet: Sheet, quoted: Quote, secrets: bool) -> Offer:
         goal_text=track_at(rules, track, quoted.goal) if quoted.goal and moved else track.name,
         cost=quoted.cost,
         currency=quoted.currency.id if quoted.currency else None,
-        cost_text=money(quoted.cost or 0, quoted.currency) if quoted.currency and priced else "",
+        cost_text=quoted.working.value if priced else "",
         reasons=quoted.reasons,
         barred=bool(quoted.barriers),
         training=rules.ladder_of(track).training,

@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from rulewright.campaign.visit import Holder
 from rulewright.formula import Value, Working
-from rulewright.rules import Group, Ladder, Part, Track, Trait
+from rulewright.rules import Group, Ladder, Option, Part, Track, Trait
 from rulewright.sheet.requests import Adjustment
 
 
@@ -48,6 +48,8 @@ class CheckView:
     chance: Fraction = Fraction(0)
     outcomes: tuple[tuple[str, Fraction], ...] = ()
     working: Working | None = None
+    options: tuple[Option, ...] = ()
+    """The switches on offer for this roll."""
 
 
 @dataclass(frozen=True)

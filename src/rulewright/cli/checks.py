@@ -15,6 +15,9 @@ if TYPE_CHECKING:
 
 MOD_OPTION = click.option("--mod", type=NUMBER, default=0, help="A modifier for the situation.")
 TARGET_OPTION = click.option("--target", type=NUMBER, help="The number to reach, if not the usual.")
+WITH_OPTION = click.option(
+    "--with", "options", multiple=True, metavar="NAME", help="Turn on one of the check's options."
+)
 SECRET_OPTION = click.option("--secret", is_flag=True, help="Keep it from the players.")
 
 
@@ -23,9 +26,12 @@ SECRET_OPTION = click.option("--secret", is_flag=True, help="Keep it from the pl
 @click.argument("track")
 @MOD_OPTION
 @TARGET_OPTION
-def odds(desk: Desk, name: str, track: str, mod: int, target: int | None) -> Reply:
+@WITH_OPTION
+def odds(
+    desk: Desk, name: str, track: str, mod: int, target: int | None, options: tuple[str, ...]
+) -> Reply:
     """Give the exact chance of each outcome of a check."""
-    view = sheets.odds(desk.visit, desk.holder(name), track, mod, target)
+    view = sheets.odds(desk.visit, desk.holder(name), track, mod, target, options)
 
     def show(screen: "Screen") -> None:
         against = "" if view.target is None else f" against {view.target}"
@@ -36,6 +42,8 @@ def odds(desk: Desk, name: str, track: str, mod: int, target: int | None) -> Rep
         screen.say()
         rows = [(outcome, percent(chance), str(chance)) for outcome, chance in view.outcomes]
         screen.table(("Outcome", ">Chance", ">Exactly"), rows)
+        if view.options and not options:
+            screen.aside(f"Options for --with: {', '.join(each.name for each in view.options)}.")
 
     data = {
         "modifier": view.modifier,
@@ -43,6 +51,7 @@ def odds(desk: Desk, name: str, track: str, mod: int, target: int | None) -> Rep
         "target": view.target,
         "chance": str(view.chance),
         "outcomes": {outcome: str(chance) for outcome, chance in view.outcomes},
+        "options": [each.name for each in view.options],
         "working": working_data(view.working),
     }
     return Reply(data, show)
@@ -53,6 +62,7 @@ def odds(desk: Desk, name: str, track: str, mod: int, target: int | None) -> Rep
 @click.argument("track")
 @MOD_OPTION
 @TARGET_OPTION
+@WITH_OPTION
 @click.option("--roll", default="", metavar="N", help="What real dice showed: a total, or 4,5,2.")
 @SECRET_OPTION
 @WHY_OPTION
@@ -62,13 +72,14 @@ def check(
     track: str,
     mod: int,
     target: int | None,
+    options: tuple[str, ...],
     roll: str,
     secret: bool,
     why: str,
 ) -> Reply:
     """Roll a check."""
     holder, real = desk.holder(name), read_dice(roll)
-    receipt = rolls.check(desk.visit, holder, track, mod, target, real, secret, why)
+    receipt = rolls.check(desk.visit, holder, track, mod, target, real, secret, why, options)
     (rolled,) = story.log_line(desk.visit, receipt.entry).rolls
     result = rolled.result
     return written(
@@ -78,6 +89,8 @@ def check(
         modifier=result.modifier,
         total=result.total,
         outcome=rolled.outcome,
+        options=result.options,
+        values=dict(result.values),
     )
 
 
@@ -87,6 +100,8 @@ def check(
 @click.argument("opponent")
 @click.argument("opposing_track", required=False)
 @click.option("--mods", type=(NUMBER, NUMBER), default=(0, 0), help="Each side's modifier.")
+@WITH_OPTION
+@click.option("--against", multiple=True, metavar="NAME", help="An option of the opponent's.")
 @click.option("--rolls", "real", nargs=2, default=("", ""), metavar="N N", help="Real dice.")
 @SECRET_OPTION
 @WHY_OPTION
@@ -97,13 +112,16 @@ def contest(
     opponent: str,
     opposing_track: str | None,
     mods: tuple[int, int],
+    options: tuple[str, ...],
+    against: tuple[str, ...],
     real: tuple[str, str],
     secret: bool,
     why: str,
 ) -> Reply:
     """Roll a contest. The opponent uses the same track unless another is given."""
-    first = rolls.Side(desk.holder(actor), track, mods[0], read_dice(real[0]))
-    second = rolls.Side(desk.holder(opponent), opposing_track or track, mods[1], read_dice(real[1]))
+    first = rolls.Side(desk.holder(actor), track, mods[0], read_dice(real[0]), options)
+    theirs = opposing_track or track
+    second = rolls.Side(desk.holder(opponent), theirs, mods[1], read_dice(real[1]), against)
     chances = sheets.odds_of_contest(desk.visit, first, second)
     receipt = rolls.contest(desk.visit, first, second, secret, why)
     line = story.log_line(desk.visit, receipt.entry)

@@ -96,8 +96,8 @@ def import_(
     def show(screen: "Screen") -> None:
         screen.aside(_guesses(plan))
         screen.warn(plan.notes)
-        for line in _unused(plan):
-            screen.aside(line)
+        for way_to_use in _unused(plan)[1:]:
+            screen.aside(way_to_use)
         screen.say(f"{plan.added:,} new, {plan.updated:,} updated, {unchanged:,} unchanged.")
         change.show(screen)
 
@@ -119,6 +119,7 @@ def _guesses(plan: ImportPlan) -> str:
 
 
 def _unused(plan: ImportPlan) -> list[str]:
+    """Which columns were left out, and then how to use one."""
     layout = plan.layout
     unused = [
         layout.headings[place] or str(place + 1)
@@ -128,8 +129,8 @@ def _unused(plan: ImportPlan) -> list[str]:
     if not unused:
         return []
     free = [target.id for target in layout.targets if target.id not in layout.columns]
-    way = f' To use one, add --column "{unused[0]}=FIELD", with {listed(free, "or")} for FIELD.'
-    return [f"Columns not used: {listed(unused)}.{way if free else ''}"]
+    way = f'To use one, add --column "{unused[0]}=FIELD", with {listed(free, "or")} for FIELD.'
+    return [f"Columns left out: {listed(unused)}.", *([way] if free else [])]
 
 
 @verb

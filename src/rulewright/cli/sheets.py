@@ -10,7 +10,6 @@ from rulewright.campaign.views import Balance, CheckView, Figure, Section, Sheet
 from rulewright.cli.replies import value_data
 from rulewright.cli.verb import Desk, Reply, verb
 from rulewright.dice import percent
-from rulewright.formula import tidied
 from rulewright.sheet.wording import listed, signed
 
 if TYPE_CHECKING:
@@ -146,11 +145,11 @@ def _show_working(screen: "Screen", view: SheetView) -> None:
     screen.say()
     for figure in (*view.scores, *view.values):
         if figure.working.parts:
-            screen.working(tidied(figure.working))
+            screen.working(figure.working)
     for each in view.tracks:
         workings = [figure.working for figure in each.values]
         workings += [each.check.working] if each.check and each.check.working else []
         if workings:
             screen.heading(each.track.name)
         for working in workings:
-            screen.working(tidied(working, each.track.name), 1)
+            screen.working(working, 1)

@@ -30,7 +30,7 @@ class Quote:
     cost: int | None
     """None if there is no price: not for sale, never, or nothing left to buy.
 
-    Where `currency` runs out and another pays the rest, this is its share. `remarks` has the rest.
+    Where `currency` runs out and another pays the rest, this is its share. `working` has the whole.
     """
     barriers: tuple[str, ...]
     """Reasons that no money would mend."""
@@ -118,8 +118,6 @@ class _Till:
             bills = [money(self.paid[each.id], each) for each in self._purses_used()]
             bills = bills or [money(0, self.currency)]
             total, self.cost = listed(bills), self.paid[self.currency.id]
-            if len(bills) > 1:
-                change.remarks.append(f"The whole price is {total}.")
         training = self.ladder.training if not request.confirmed else ""
         return Quote(
             track=track,

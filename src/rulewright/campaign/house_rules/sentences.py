@@ -96,6 +96,12 @@ class Sentences:
         return step_name(ladders[0], found) if found else step
 
     def _grant(self, grant: Grant) -> str:
+        gift = self._gift(grant)
+        if gift and grant.choose > 1:
+            gift += f", {grant.choose} different ones"
+        return f"{gift}, only if {self.phrase(grant.only_if)}" if gift and grant.only_if else gift
+
+    def _gift(self, grant: Grant) -> str:
         rules, last = self.rules, "or" if grant.choose else "and"
         amount = self.phrase(grant.amount)
         if grant.currency:
@@ -110,6 +116,9 @@ class Sentences:
         tagged = f"{'any one' if grant.choose else 'everything'} tagged {grant.tag}"
         names = self._names(rules.tracks, grant.track, last) or tagged
         ladders = self._ladders(grant.track, grant.tag)
+        if grant.ladder:
+            ladders = [rules.ladders.need(grant.ladder)]
+            names = f"{'any' if grant.choose else 'every'} {ladders[0].name.lower()}"
         if grant.step is not None:
             return f"Gives {names} at {self._step(grant.step, ladders)}"
         # A formula may name a track of any ladder.

@@ -48,7 +48,8 @@ def answer(here: Context) -> Response:
     visit, entry = here.visit, here.number("entry")
     match here.text("kind"):
         case "call":
-            return here.done(rolls.answer_call(visit, entry, here.holder, here.dice()))
+            options = here.texts("with")
+            return here.done(rolls.answer_call(visit, entry, here.holder, here.dice(), options))
         case "ask_training":
             return here.done(asks.accept_training(visit, entry, here.holder, here.dice()))
         case "proposal":

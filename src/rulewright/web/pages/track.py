@@ -29,15 +29,18 @@ def details(here: Context) -> Response:
 def odds(here: Context) -> Response:
     # A sign alone is a modifier that is still being typed.
     mod, target = here.situation() if here.text("mod").strip() not in ("-", "+") else (0, None)
-    check = sheets.odds(here.visit, here.holder, here.text("track"), mod, target)
+    check = sheets.odds(
+        here.visit, here.holder, here.text("track"), mod, target, here.texts("with")
+    )
     return here.render("track/odds.html", check=check)
 
 
 @routes.post("/h/{holder}/check", Who.TABLE)
 def check(here: Context) -> Response:
     mod, target = here.situation()
+    track, secret, options = here.text("track"), here.flag("secret"), here.texts("with")
     receipt = rolls.check(
-        here.visit, here.holder, here.text("track"), mod, target, here.dice(), here.flag("secret")
+        here.visit, here.holder, track, mod, target, here.dice(), secret, options=options
     )
     return here.done(receipt)
 

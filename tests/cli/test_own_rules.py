@@ -1,0 +1,65 @@
+"""A game of one's own, played from the command line."""
+
+from pathlib import Path
+
+import pytest
+
+GAME = """
+name = "Trial"
+scores.poise.name = "Poise"
+currencies.merit = {}
+currencies.lessons = { stands_in_for = "merit", price = 1, leftover = 0 }
+kinds.character.grants.Merit = { currency = "merit", amount = 20 }
+kinds.character.grants.Lessons = { currency = "lessons", amount = 2 }
+groups.career.pick = {}
+traits.career.Scout = {}
+ladders.art = { steps = "1..6", currency = "merit", price = "2 * step", check = "test" }
+tracks.art = { Prowl = {}, Fly.price = "none" }
+[checks.test]
+roll = "if edge then 2d20kh1 else d20"
+options.edge = "Roll two dice, and keep the better."
+values.margin = { formula = "total - 15", signed = true }
+outcomes.success = { when = "margin >= 0", success = true }
+outcomes.failure = {}
+"""
+
+
+@pytest.fixture
+def trial(shell):
+    Path("trial.toml").write_text(GAME, "utf-8")
+    shell.run("new --rules trial.toml")
+    shell.run("create Al career=Scout")
+    return shell
+
+
+def test_an_option_is_chosen_with_a_flag(trial):
+    assert trial.data("odds Al Prowl")["chance"] == "3/10"
+    assert trial.data("odds Al Prowl --with edge")["chance"] == "51/100"
+    trial.run("check Al Prowl --with edge --roll 3,18")
+    assert "Al, with edge: 2d20kh1 [(3), 18], total 18, margin +3: success" in trial.text("log")
+
+
+def test_a_price_from_two_purses_is_shown_whole(trial):
+    assert "Prowl at 3: 2 lessons and 6 merit" in trial.text("quote Al Prowl --to 3")
+
+
+def test_the_shop_says_why_something_has_no_price(trial):
+    assert "The rules give no price for Fly" in trial.text("shop Al")
+
+
+def test_a_forgotten_pick_leads_to_change(trial):
+    trial.run("create Bo")
+    assert "rulewright change Bo career=NAME" in trial.text("buy Bo Prowl", code=1)
+
+
+def test_a_score_is_not_a_check(trial):
+    assert "Poise is a score" in trial.text("odds Al Poise", code=1)
+
+
+def test_rules_are_shown_as_written(trial):
+    assert trial.run("rules show trial.toml").output == GAME
+
+
+def test_an_import_says_how_to_use_a_column_that_it_left_out(trial):
+    Path("arts.csv").write_text("Name,Tags,Gist\nSwim,wet,Stay up\n", "utf-8")
+    assert '--column "Gist=FIELD"' in trial.text("rules import arts.csv --preview")
