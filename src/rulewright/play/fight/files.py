@@ -54,12 +54,24 @@ class FightFile:
         self, rules: Ruleset, recruit: Recruiter, saved: Mapping[str, str] | None = None
     ) -> list[Combatant]:
         """`recruit` finds a character. Raises every problem at once, each at its line."""
+        return self._read(rules, recruit, saved)[1]
+
+    def blocks(
+        self, rules: Ruleset, recruit: Recruiter, saved: Mapping[str, str] | None = None
+    ) -> list[Block]:
+        """Checked as `fighters` checks them."""
+        return self._read(rules, recruit, saved)[0]
+
+    def _read(
+        self, rules: Ruleset, recruit: Recruiter, saved: Mapping[str, str] | None
+    ) -> tuple[list[Block], list[Combatant]]:
         reader = BlockReader(rules, saved)
         problems: list[tuple[KeyPath, str]] = [
             ((key,), f"A fight file has no key called {key}.{suggestion(key, KEYS)}")
             for key in self.document
             if key not in KEYS
         ]
+        blocks: list[Block] = []
         fighters: list[Combatant] = []
         for key in (key for key in self.document if key in LISTS):
             listed = self.document[key]
@@ -69,6 +81,7 @@ class FightFile:
                 try:
                     block = _block(reader, table, (key, place), problems)
                     if block:
+                        blocks.append(block)
                         fighters += (
                             [recruit(block)] if block.character else from_block(rules, block)
                         )
@@ -80,7 +93,7 @@ class FightFile:
             problems.append(((), "A fight file needs a [[combatant]] for each who fights."))
         if problems:
             raise self._refusal(problems)
-        return fighters
+        return blocks, fighters
 
     def _refusal(self, problems: list[tuple[KeyPath, str]]) -> BadRules:
         # tree-sitter is only needed once something is wrong.

@@ -1,0 +1,100 @@
+"""A simulation in words, and as tables for a screen, a chart or a spreadsheet."""
+
+from fractions import Fraction
+
+from rulewright.analysis.simulator.results import Gain, Outcome, Share, Simulation
+from rulewright.analysis.tables import Chance, Row, Table
+from rulewright.dice import percent
+
+
+def span(share: Share) -> str:
+    low, high = share.interval
+    return f"{low:.1%} to {high:.1%}"
+
+
+def points(share: float) -> str:
+    rounded = round(share * 100, 1)
+    return f"{rounded:+.1f}".replace("-", "−") if rounded else "0.0"
+
+
+def verdict(gain: Gain) -> str:
+    if not gain.gained + gain.lost:
+        return "no difference"
+    if not gain.is_clear:
+        return "too close to call"
+    return "better" if gain.value > 0 else "worse"
+
+
+def headline(simulation: Simulation) -> str:
+    share, fights = simulation.outcomes[0].wins[simulation.side], simulation.fights
+    counted = f"{fights:,} fight{'s' * (fights != 1)}"
+    return f"{simulation.side}: wins {percent(share.exact)} of {counted} ({span(share)})"
+
+
+def rounds_text(outcome: Outcome) -> str:
+    half, most = (outcome.rounds_within(Fraction(tenths, 10)) for tenths in (5, 9))
+    return (
+        f"It lasts {float(outcome.mean_rounds):.1f} rounds on average. "
+        f"Half are over by round {half}, and nine in ten by round {most}."
+    )
+
+
+def wins_table(outcome: Outcome, title: str = "Wins") -> Table:
+    shares = [*outcome.wins.items(), ("Draw", outcome.draws)]
+    rows = tuple((name, _chance(share), span(share)) for name, share in shares)
+    return Table(title, ("Side", "Share", "95% interval"), rows, "bars", "%")
+
+
+def fates_table(outcome: Outcome, title: str = "Who falls") -> Table:
+    anyone_flees = any(fate.flees.count for fate in outcome.fates)
+    rows: list[Row] = []
+    for fate in outcome.fates:
+        flees = [_chance(fate.flees)] if anyone_flees else []
+        left = Fraction(round(fate.hit_points_left * 10), 10)
+        rows.append((fate.name, fate.side, _chance(fate.falls), *flees, left))
+    fleeing = ["Flees or yields"] if anyone_flees else []
+    headings = ("Combatant", "Side", "Falls", *fleeing, "Mean hit points left")
+    return Table(title, headings, tuple(rows))
+
+
+def lengths_table(outcome: Outcome, title: str = "Rounds") -> Table:
+    rows = tuple(
+        (rounds, _chance(outcome.lengths.get(rounds, Share(0, 1))))
+        for rounds in range(min(outcome.lengths), max(outcome.lengths) + 1)
+    )
+    return Table(title, ("Last round", "Share"), rows, "bars", "%")
+
+
+def comparison_table(simulation: Simulation) -> Table:
+    """The first scenario, and then the variants from best to worst."""
+    side, (first, *others) = simulation.side, simulation.outcomes
+    rows: list[Row] = [(first.scenario.label, _chance(first.wins[side]), None, None, None)]
+    for outcome in sorted(others, key=lambda each: -each.wins[side].count):
+        gain = outcome.gains[side]
+        change = Fraction(round(gain.value * 1000), 10)
+        interval = " to ".join(map(points, gain.interval))
+        rows.append(
+            (outcome.scenario.label, _chance(outcome.wins[side]), change, interval, verdict(gain))
+        )
+    headings = ("Variant", "Wins", "Change", "95% interval", "Verdict")
+    note = "Changes are in percentage points, from the same seeds."
+    return Table(f"Variants, for {side}", headings, tuple(rows), note=note)
+
+
+def tables(simulation: Simulation) -> list[Table]:
+    """Everything, as for a CSV file."""
+    if len(simulation.outcomes) == 1:
+        return [make(simulation.outcomes[0]) for make in (wins_table, fates_table, lengths_table)]
+    found = [comparison_table(simulation)]
+    for outcome in simulation.outcomes:
+        label = outcome.scenario.label
+        found.append(wins_table(outcome, f"Wins ({label})"))
+        found.append(fates_table(outcome, f"Who falls ({label})"))
+        found.append(lengths_table(outcome, f"Rounds ({label})"))
+    return found
+
+
+def _chance(share: Share) -> Chance:
+    """To a tenth of a point, beyond which the digits are noise, but never rounded to certainty."""
+    rounded = Fraction(round(share.exact * 1000), 1000)
+    return Chance(rounded if 0 < rounded < 1 else share.exact)

@@ -1,0 +1,131 @@
+"""The simulator."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulewright.analysis.simulator import reporting, simulating, staging
+from rulewright.analysis.simulator.results import Gain, Outcome, Share, Simulation
+from rulewright.analysis.tables import Table
+from rulewright.cli.spreadsheets import CSV_OPTION, check_csv, save_csv
+from rulewright.cli.verb import NUMBER, Desk, Reply, verb
+from rulewright.cli.watching import watching
+from rulewright.play.fight.files import FightFile
+from rulewright.play.fight.state import Line
+from rulewright.rules import load
+
+if TYPE_CHECKING:
+    from rulewright.cli.screen import Screen
+
+WORDS = ("Side", "Combatant", "Variant", "Verdict")
+
+
+@verb
+@click.argument("fight", type=click.Path(path_type=Path, readable=False), required=False)
+@click.option("--fights", type=NUMBER, default=simulating.USUAL_FIGHTS, help="Default: 10,000.")
+@click.option("--seed", type=NUMBER, default=1, help="Another seed gives other dice.")
+@click.option("--vs", "variants", multiple=True, metavar="CHANGE", help="A variant to compare.")
+@click.option("--tactics", default="", metavar="WHO", help="Compare every tactic for someone.")
+@click.option("--with", "given", multiple=True, metavar="CHANGE", help="A change to every fight.")
+@click.option("--side", default="", metavar="SIDE", help="Whose wins count. Default: the party's.")
+@click.option("--sample", type=NUMBER, is_flag=False, flag_value=1, help="Tell fight N in full.")
+@click.option("--cores", type=NUMBER, default=0, help="Default: all of them.")
+@CSV_OPTION
+def simulate(
+    desk: Desk,
+    fight: Path | None,
+    fights: int,
+    seed: int,
+    variants: tuple[str, ...],
+    tactics: str,
+    given: tuple[str, ...],
+    side: str,
+    sample: int | None,
+    cores: int,
+    csv: Path | None,
+) -> Reply:
+    """Fight a fight file many times, or the tracker's fight from where it stands.
+
+    A change is "WHO: KEY VALUE", "WHO: tactic NAME", "WHO: raise TRACK" or "rules: FILE".
+    WHO is a combatant or a side. Join changes with semicolons.
+    """
+    check_csv(csv)
+    scenarios = staging.scenarios(_stage(desk, fight), variants, given, tactics)
+    log = [] if sample is None else simulating.sample(scenarios[0], seed, sample).log
+    with watching(desk, "Fighting") as watch:
+        simulation = simulating.simulate(scenarios, fights, seed, side, watch, cores)
+    save_csv(csv, reporting.tables(simulation))
+    first, *others = simulation.outcomes
+    data = _outcome_data(first) | {
+        "fights": simulation.fights,
+        "seed": simulation.seed,
+        "seconds": simulation.seconds,
+        "compiled": simulation.compiled,
+        "cores": simulation.cores,
+        "side": simulation.side,
+        "variants": [_outcome_data(each) for each in others],
+        "sample": [{"round": e.round, "text": e.text, "working": e.working} for e in log],
+    }
+    return Reply(data, lambda screen: _show(screen, simulation, log))
+
+
+def _stage(desk: Desk, path: Path | None) -> staging.Stage:
+    """The campaign is only opened for a character, or if there is no file that names its rules."""
+    file = FightFile.read(path) if path else None
+    if file and (rules := file.own_rules()):
+        return staging.FileStage(file, rules, lambda name: _character(desk, name), load)
+    from rulewright.campaign.simulating import file_stage, tracker_stage
+
+    return file_stage(desk.visit, file, load) if file else tracker_stage(desk.visit)
+
+
+def _character(desk: Desk, name: str) -> staging.Character:
+    from rulewright.campaign.simulating import character
+
+    return character(desk.visit, name)
+
+
+def _outcome_data(outcome: Outcome) -> dict[str, object]:
+    def shares(by_side: dict[str, Share] | dict[str, Gain]) -> dict[str, float]:
+        return {side: each.value for side, each in by_side.items()}
+
+    data: dict[str, object] = {
+        "label": outcome.scenario.label,
+        "notes": outcome.scenario.notes,
+        "wins": shares(outcome.wins),
+        "intervals": {side: share.interval for side, share in outcome.wins.items()},
+        "draws": outcome.draws.value,
+        "mean_rounds": float(outcome.mean_rounds),
+        "rounds": {rounds: share.value for rounds, share in outcome.lengths.items()},
+        "falls": {fate.name: fate.falls.value for fate in outcome.fates},
+        "flees": {fate.name: fate.flees.value for fate in outcome.fates},
+        "hit_points_left": {fate.name: float(fate.hit_points_left) for fate in outcome.fates},
+    }
+    if outcome.gains:
+        data["gains"] = shares(outcome.gains)
+        data["gain_intervals"] = {side: gain.interval for side, gain in outcome.gains.items()}
+    return data
+
+
+def _show(screen: "Screen", simulation: Simulation, log: list[Line]) -> None:
+    first, *others = simulation.outcomes
+    for line in log:
+        screen.say(f"{line.text}  ({line.working})" if line.working else line.text)
+    if log:
+        screen.say()
+    screen.heading(reporting.headline(simulation))
+    screen.say(reporting.rounds_text(first))
+    _table(screen, reporting.wins_table(first))
+    _table(screen, reporting.fates_table(first))
+    if others:
+        _table(screen, reporting.comparison_table(simulation))
+    for note in dict.fromkeys(n for each in simulation.outcomes for n in each.scenario.notes):
+        screen.aside(note)
+
+
+def _table(screen: "Screen", table: Table) -> None:
+    screen.say()
+    screen.table([each if each in WORDS else f">{each}" for each in table.headings], table.texts)
+    if table.note:
+        screen.aside(f"{table.title}. {table.note}")

@@ -1,0 +1,33 @@
+"""The --csv option."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from rulewright.analysis.tables import Table, as_csv
+from rulewright.errors import Refused
+
+CSV_OPTION = click.option(
+    "--csv",
+    type=click.Path(path_type=Path, readable=False),
+    metavar="FILE",
+    help="Also write the tables to a .csv file.",
+)
+
+
+def check_csv(path: Path | None) -> None:
+    """A slip must not write over a campaign or a rules file. Ask before any long work."""
+    if path and path.suffix.casefold() != ".csv":
+        raise Refused(f"The name of the file must end in .csv, and {path} does not.")
+    if path and not path.parent.is_dir():
+        raise Refused(f"{path} cannot be written: there is no such folder.")
+
+
+def save_csv(path: Path | None, tables: Iterable[Table]) -> None:
+    check_csv(path)
+    try:
+        if path:
+            path.write_bytes(as_csv(tables))
+    except OSError as error:
+        raise Refused(f"{path} cannot be written: {error.strerror}.") from None

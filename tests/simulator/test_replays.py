@@ -1,0 +1,57 @@
+"""The kernel has its own sequence of play. These hold it to the tracker's, roll for roll."""
+
+from collections import Counter
+from random import Random
+
+import pytest
+
+from rulewright.analysis.simulator.kernel.course import play_batch
+from rulewright.analysis.simulator.sample import Dealer, left_to_tactics
+from rulewright.analysis.simulator.tabulating import STATUSES, sides_of, tabulate
+from rulewright.analysis.simulator.throws import ticket
+from tests.simulator.brawls import EASY, GAMES, a_fight, a_fight_under_way
+
+EACH_GAME = pytest.mark.parametrize(("name", "changes"), GAMES, ids=range(len(GAMES)))
+
+
+def replayed(scene, seed, fights):
+    """Plays each fight both ways. Equal generators afterwards mean that the same dice fell."""
+    scene = left_to_tactics(scene)
+    world, dealer, story = tabulate(scene), Dealer(scene), []
+    world.winners = [0]
+    for index in range(fights):
+        play_batch([world], ticket(seed, index), 1)
+        tracked = dealer.replay(seed, index)
+        log = "\n".join(line.text for line in tracked.log)
+        assert [
+            (me.hit_points, STATUSES[me.status], [a for a in (me.main, me.off) if a >= 0], me.holds)
+            for me in world.fighters
+        ] == [(s.hit_points, s.status, s.hands, s.holds) for s in tracked.state.stances], log
+        assert [me.luck for me in world.fighters] == [me.luck for me in dealer.world.fighters], log
+        assert [*sides_of(scene), None][world.winners[0]] == tracked.winner, log
+        assert world.round == tracked.state.round, log
+        story.append(log)
+    return "\n".join(story)
+
+
+@EACH_GAME
+def test_fresh_fights_are_the_trackers(name, changes):
+    rng = Random(f"fresh {name} {changes}")
+    story = "\n".join(replayed(a_fight(rng, name, changes), seed, 2) for seed in range(110))
+    seen = ["is down", "Victory", "Attack on"]
+    if EASY in changes:
+        seen += ["parries", "on guard", "reloads", "draws", "picks up", "flees"]
+        seen += ["Smash on", "breaks", "Carve on", "Snip on", "holds", "Backstab on", "struggles"]
+    assert [words for words in seen if words not in story] == []
+
+
+@EACH_GAME
+def test_fights_taken_up_at_any_moment_are_the_trackers(name, changes):
+    rng, moments = Random(f"under way {name} {changes}"), Counter()
+    for seed in range(14):
+        for fight in a_fight_under_way(rng, name, changes):
+            moment = fight.state.agenda[0].do if fight.state.agenda else "declare"
+            if moments[moment] < 12 or rng.random() < 0.15:
+                moments[moment] += 1
+                replayed(fight, seed, 1)
+    assert {"declare", "initiative", "turn", "attack", "damage"} <= set(moments)
