@@ -69,11 +69,13 @@ def test_a_player_is_never_sent_a_foes_figures_or_a_hidden_name(table):
     table.send("edit", do="hit_points", who=FOE, amount=7907)
     table.send("edit", do="thing", who=FOE, thing="idol", amount=5279)
     secrets = ["7,907", "7,919", "AC −23", "where −61", "Doppelganger", "5279", "6,133"]
-    sent = ""
+    sent, behind_the_screen = "", table.seen_by(table.gm)
     while table.view.round < 3 and not table.view.is_over:
         table.tap(table.view.prompt.options[0].move)
         sent += table.seen_by(table.phone) + table.phone.get(f"/fight/board?for={FOE}").text
-    behind_the_screen = table.seen_by(table.gm)
+    behind_the_screen += table.seen_by(table.gm)
+    for random_id in (table.server.prefix, table.view.id, table.party[ISOLDE]):
+        sent = sent.replace(random_id, "")
     assert [each for each in secrets if each not in behind_the_screen] == []
     assert [each for each in [*secrets, "7907", "7919", table.party[TAM]] if each in sent] == []
     assert "Ogre" in sent
@@ -143,6 +145,23 @@ def test_dice_typed_for_one_combatant_never_go_to_another(table):
     assert table.tap(moves.Act(Deed("wait")), dice=20).status_code == 422
 
 
+def test_the_gm_alone_is_asked_for_an_objects_hit_points_and_for_rulings(table):
+    table.start("Fop: hp 40, damage 1d2", dice="players", surprised="Foes")
+    table.send("edit", do="absent", who=(ODO, TAM), to="confused")
+    table.tap(moves.Declare(ISOLDE, Deed(move="smash")), detailed="yes", thing="lantern")
+    table.tap(moves.Declare(SESSKA, Deed(move="snip")))
+    table.send("initiative", **{f"dice-{ISOLDE}": 1, f"dice-{SESSKA}": 10})
+    table.tap(table.view.prompt.options[0].move, dice=20)
+    assert "Or this many" in table.seen_by(table.gm)
+    assert "Waiting for the GM." in table.seen_by(table.phone)
+    table.send("edit", do="number", amount=30)
+    table.send("roll", dice="2 3")
+    assert table.view.combatant(FOE).private.things == (("lantern", 22),)
+    table.tap(table.view.prompt.options[0].move, dice=20)
+    assert "Does the insult tell" in table.seen_by(table.gm)
+    assert "insult" not in table.seen_by(table.phone)
+
+
 def test_the_summons_calls_only_whoever_is_wanted(table):
     assert table.phone.get("/fight/summons").text.strip() == ""
     table.start("wolf", name="The ford")
@@ -177,6 +196,13 @@ def test_a_saved_foe_and_every_typed_word_stay_text(table):
     assert "Imp" not in table.gm.get("/fight/foes").text
 
 
+def test_the_gm_alone_can_simulate_from_here(table):
+    table.start()
+    (link,) = re.findall(r'href="([^"]+)">Simulate from here', table.gm.get("/fight").text)
+    assert table.gm.get(table.server.origin + link).status_code == 200
+    assert "Simulate" not in table.phone.get("/fight").text
+
+
 def test_eighty_combatants_play_a_round(table):
     table.start("38 bandits\n38 watchmen, side Party")
     while table.view.round == 1:
@@ -195,7 +221,7 @@ def test_wounds_and_a_foe_for_life_are_mended_from_the_web(table):
     taps.tap(table.visit, table.view.id, table.view.version, moves.End())
     mark = "Baron is Isolde Varn's foe for life."
     assert mark in html.unescape(table.gm.get("/wounds", params={"holder": isolde}).text)
-    steps = [("hurt", 9, 9), ("rest", 3, 6), ("heal", 2, 4), ("heal_fully", "", 0)]
+    steps = [("hurt", 2, 2), ("rest", 1, 1), ("heal", 5, 0), ("hurt", 2, 2), ("heal_fully", "", 0)]
     for do, number, left in steps:
         table.gm.write("/wounds", do=do, holder=isolde, amount=number, days=number)
         assert sheets.sheet_view(table.visit, isolde).damage_taken == left

@@ -28,6 +28,7 @@ function onClick({ target }) {
 }
 
 function onChange({ target }) {
+  if (target.matches("[data-aims], [data-opens]")) target.blur();
   if (target.matches("[data-aims]")) reaim(target.closest("[data-for]").dataset.for, target.value);
   if (target.matches("[data-opens]")) reaim(target.value);
 }
@@ -95,7 +96,8 @@ function onRedraw({ target }) {
   if (hasMovedOn && aiming.elements.for.value) reaim("");
   if (hasMovedOn && shown.summons && before.moment) callOut(now);
   if (shown.version !== before.version) scrollLog();
-  if (shown.version !== before.version || document.activeElement.matches("[data-aim]")) placeFocus();
+  const hasAimed = document.activeElement.matches("body, [data-aim], [data-open]");
+  if (shown.version !== before.version || hasAimed) placeFocus();
 }
 
 if (board) {
