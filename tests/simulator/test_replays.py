@@ -9,6 +9,9 @@ from rulewright.analysis.simulator.kernel.course import play_batch
 from rulewright.analysis.simulator.sample import Dealer, left_to_tactics
 from rulewright.analysis.simulator.tabulating import STATUSES, sides_of, tabulate
 from rulewright.analysis.simulator.throws import ticket
+from rulewright.play.fight import moves
+from rulewright.play.fight.playing import thrown
+from tests.fights.ring import ANA, BO, CLUB, Ring
 from tests.simulator.brawls import EASY, GAMES, a_fight, a_fight_under_way
 
 EACH_GAME = pytest.mark.parametrize(("name", "changes"), GAMES, ids=range(len(GAMES)))
@@ -55,3 +58,18 @@ def test_fights_taken_up_at_any_moment_are_the_trackers(name, changes):
                 moments[moment] += 1
                 replayed(fight, seed, 1)
     assert {"declare", "initiative", "turn", "attack", "damage"} <= set(moments)
+
+
+def test_a_knockout_out_of_turn_can_be_taken_up_at_each_step():
+    ring = Ring(f"{CLUB}, mastery Master", "hp 90, Foil", "hp 5, Foil")
+    ring.stance(ANA).holds, ring.stance(ANA).threat = BO, 0
+    ring.begin().play(5, 1, 9)
+    ring.push(moves.Interrupt(ANA, "backstab"))
+    moments = []
+    while (moment := ring.state.agenda[0].do) != "turn":
+        moments.append(moment)
+        replayed(ring, 1, 3)
+        is_roll = ring.prompt.kind == "roll"
+        ring.push(thrown(ring.prompt, Random(1)) if is_roll else moves.Rule(False))
+    assert moments == ["damage", "save", "stun"]
+    replayed(ring, 1, 3)

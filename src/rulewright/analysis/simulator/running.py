@@ -1,7 +1,7 @@
 """Many fights, in batches over every core. Only tallies are kept, so memory does not grow."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import takewhile
@@ -58,7 +58,8 @@ def run(
     if fast is None:
         fast = engines.can_compile() and (fights * size >= WORTH_COMPILING or engines.is_compiled())
     batch = _compiled(worlds, watch) if fast else partial(_plain, worlds)
-    step = max(1, min(LARGEST_BATCH, (COMPILED_BATCH if fast else PLAIN_BATCH) // size))
+    step = COMPILED_BATCH * len(worlds) // size if fast else PLAIN_BATCH // size
+    step = max(1, min(LARGEST_BATCH, step))
     firsts = range(0, fights, step)
     if len(firsts) == 1 or not (cores or fast or fights * size >= WORTH_PROCESSES):
         cores = 1
@@ -90,13 +91,12 @@ def _spread(
 
 
 def _plain(worlds: Sequence[World], first: int, count: int) -> list[Tally]:
-    for world in worlds:
+    def played(world: World) -> tuple[World, list[int]]:
         world.winners = [0] * count
         play_batch([world], first, count)
-    tallies = _tallies(worlds, [world.winners for world in worlds])
-    for world in worlds:
-        world.winners = []
-    return tallies
+        return world, world.winners
+
+    return _tallies(map(played, worlds))
 
 
 def _compiled(worlds: Sequence[World], watch: Watch) -> Batch:
@@ -110,27 +110,27 @@ def _compiled(worlds: Sequence[World], watch: Watch) -> Batch:
         compiler.join(0.1)
     play, originals = compiling.player(), [compiling.packed(world) for world in worlds]
 
-    def batch(first: int, count: int) -> list[Tally]:
-        copies = [compiling.copied(each) for each in originals]
-        for copy in copies:
-            play(copy, first, count)
-        winners = [copy[0].winners[:count].tolist() for copy in copies if len(copies) > 1]
-        return _tallies([copy[0] for copy in copies], winners)
+    def played(original: Any, first: int, count: int) -> tuple[Any, list[int]]:
+        copy = compiling.copied(original)
+        play(copy, first, count)
+        return copy[0], copy[0].winners[:count].tolist() if len(worlds) > 1 else []
 
-    return batch
+    return lambda first, count: _tallies(played(each, first, count) for each in originals)
 
 
-def _tallies(worlds: Sequence[Any], winners: Sequence[list[int]]) -> list[Tally]:
-    """Of worlds in either form."""
-    tallies = []
-    for place, world in enumerate(worlds):
+def _tallies(played: Iterable[tuple[Any, list[int]]]) -> list[Tally]:
+    """Of worlds in either form, each with the winner of each of its fights."""
+    tallies, first_winners = list[Tally](), list[int]()
+    for world, winners in played:
         tally = Tally(_counts(world.wins), _counts(world.lengths))
         for who in range(world.fighter_count):
             fighter = world.fighters[who]
             tally.fates.update({(who, key): n for key, n in _counts(fighter.fates).items()})
             tally.hit_points_left[who] = int(fighter.hit_points_left)
-        if place:
-            tally.pairs.update(zip(winners[0], winners[place], strict=True))
+        if tallies:
+            tally.pairs.update(zip(first_winners, winners, strict=True))
+        else:
+            first_winners = winners
         tallies.append(tally)
     return tallies
 

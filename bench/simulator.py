@@ -1,0 +1,95 @@
+"""Time skirmish.toml beside yardstick.c: `python -m bench simulator`. It needs `cc` and numba.
+
+Every figure comes from a new process that runs the command as a user would.
+"""
+
+import json
+import os
+import subprocess
+import sys
+import tempfile
+from dataclasses import dataclass
+from math import sqrt
+from pathlib import Path
+from statistics import median
+from time import perf_counter
+
+HERE = Path(__file__).parent
+RUNS = 5
+FIGHTS = 500_000
+MANY_FIGHTS = 5_000_000
+FIGHTS_FOR_A_POINT = 10_000
+COMMAND = "from rulewright.cli import main; main()"
+WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; "
+
+
+@dataclass(frozen=True)
+class Run:
+    reply: dict
+    seconds: float
+    peak_mb: float
+
+    @property
+    def rate(self):
+        return self.reply["fights"] / self.reply["seconds"]
+
+
+@dataclass(frozen=True)
+class Measurement:
+    yardstick_rate: float
+    one_core_rate: float
+    all_cores_rate: float
+    cores: int
+    first_start_seconds: float
+    start_seconds: float
+    peak_mb: float
+    peak_mb_for_many: float
+    plain_seconds: float
+    plain_points: float
+
+
+def timed(command, env=None):
+    began = perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, env=env) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        raise SystemExit(f"{command} failed.")
+    per_mb = 2**20 if sys.platform == "darwin" else 2**10
+    return Run(json.loads(output), perf_counter() - began, usage.ru_maxrss / per_mb)
+
+
+def measure():
+    with tempfile.TemporaryDirectory() as folder:
+        yardstick, env = Path(folder, "yardstick"), os.environ | {"XDG_CACHE_HOME": folder}
+        subprocess.run(["cc", "-O2", HERE / "yardstick.c", "-o", yardstick], check=True)
+
+        def simulate(fights, cores=0, prelude=""):
+            options = ["--fights", str(fights), "--cores", str(cores), "--json"]
+            verb = [sys.executable, "-c", prelude + COMMAND, "simulate", HERE / "skirmish.toml"]
+            return timed([*verb, *options], env)
+
+        first = simulate(FIGHTS, 1)
+        if not first.reply["compiled"]:
+            raise SystemExit("Install the fast extra first.")
+        # In turn, so that a change in the machine's load meets each alike.
+        turns = [(timed([yardstick]), simulate(FIGHTS, 1)) for _ in range(RUNS)]
+        theirs, ours = zip(*turns, strict=True)
+        few, many = simulate(FIGHTS), simulate(MANY_FIGHTS)
+        plain = [simulate(FIGHTS_FOR_A_POINT, prelude=WITHOUT_NUMBA) for _ in range(RUNS)]
+    gap = abs(theirs[0].reply["wins"]["Party"] - many.reply["wins"]["Party"])
+    if gap > 4 * sqrt(0.25 / FIGHTS + 0.25 / MANY_FIGHTS):
+        raise SystemExit("The simulator and the yardstick disagree on who wins.")
+    low, high = plain[0].reply["intervals"]["Party"]
+    return Measurement(
+        yardstick_rate=median(run.rate for run in theirs),
+        one_core_rate=median(run.rate for run in ours),
+        all_cores_rate=many.rate,
+        cores=many.reply["cores"],
+        first_start_seconds=first.seconds - first.reply["seconds"],
+        start_seconds=median(run.seconds - run.reply["seconds"] for run in ours),
+        peak_mb=few.peak_mb,
+        peak_mb_for_many=many.peak_mb,
+        plain_seconds=median(run.seconds for run in plain),
+        plain_points=50 * (high - low),
+    )
