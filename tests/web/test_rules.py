@@ -7,6 +7,7 @@ import pytest
 
 from rulewright.campaign import Campaign, Visit, characters, house_rules
 from rulewright.campaign.house_rules import chapters, effect_forms, forms, pending
+from rulewright.campaign.house_rules.differences import differences
 from rulewright.campaign.house_rules.lists import list_called
 from rulewright.campaign.house_rules.phrases import Phrases
 from rulewright.rules import Layer, build, bundled_names, load, read_layers
@@ -278,3 +279,17 @@ def test_renaming_breaks_nothing_and_a_removal_can_be_shown(start, game):
             renamed = forms.fill(renamed, parts, key, {"name": [f"New name {number}"]})
             assert chapters.chapters(visit, draft.remove(parts, key).rules)
     assert renamed.problems == []
+
+
+@pytest.mark.parametrize("game", ["karil", "skilless", *EXAMPLES], ids=lambda game: Path(game).stem)
+def test_keeping_a_grant_as_it_is_shown_changes_nothing(start, game):
+    visit = start(load(game))
+    draft = kept = house_rules.overlay(visit)
+    rules = draft.rules
+    parts = [(each, key) for each in ("ladders", "groups") for key in getattr(rules, each)]
+    parts += [(f"traits.{each.group}", each.id) for each in list(rules.traits.values())[:2]]
+    for address, key in [*parts, *(("kinds", key) for key in rules.book.kinds)]:
+        for place, _ in effect_forms.effects_of(rules, address, key):
+            shown = {each.key: list(each.value) for each in effect_forms.blanks(rules, place)}
+            kept = effect_forms.fill(kept, place, "", shown)
+    assert (kept.problems, differences(rules, kept.rules)) == ([], [])

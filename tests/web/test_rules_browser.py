@@ -146,3 +146,25 @@ def test_on_a_phone_a_kit_a_switch_and_a_slip_in_the_text(serve, browse, accessi
     for name in ("Versions", "Export", "Import", "Handout"):
         go(page, name)
         accessible(page)
+
+
+def test_cells_are_typed_one_after_another_and_a_second_tab_sees_them(serve, browse):
+    server = serve("karil")
+    page = browse(server.link)
+    page.goto(server.url + "/rules?chapter=ladder.skill")
+    other = page.context.new_page()
+    other.goto(page.url)
+    page.get_by_label("Base price, Mage, General").focus()
+    page.keyboard.type("310")
+    page.keyboard.press("Tab")
+    page.keyboard.type("32")
+    expect(page.locator("#pending")).to_contain_text("1 pending edit")
+    expect(page.locator("#book")).to_contain_text("was 300")
+    for typed in ("0", "lots"):
+        page.keyboard.type(typed)
+        page.keyboard.press("Tab")
+    expect(page.locator(".cell .refusal")).to_contain_text("not a number")
+    expect(page.locator("#pending")).to_contain_text("2 pending edits")
+    expect(page.get_by_label("Base price, Mage, Cleric")).to_have_value("lots")
+    other.evaluate("dispatchEvent(new Event('focus'))")
+    expect(other.get_by_label("Base price, Mage, Mage")).to_have_value("320")

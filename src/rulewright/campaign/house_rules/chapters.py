@@ -29,6 +29,12 @@ from rulewright.rules.fields import items_in, options, written
 from rulewright.rules.parts import OpenPart, Origin
 from rulewright.rules.tables import columns_of
 
+CHECK_LISTS = {
+    "options": "option",
+    "modifiers": "modifier",
+    "results": "result",
+    "outcomes": "outcome",
+}
 COMBAT_LISTS = {
     "weapons": ("Arms", "weapon"),
     "properties": ("Weapon properties", "property"),
@@ -182,7 +188,7 @@ class _Writer:
             rolled = [each for each in self.rules.ladders.values() if each.check == check.id]
             ladder = rolled[0] if len(rolled) == 1 else None
             yield self._lead("checks", check.id, ladder)
-            for key, noun in (("modifiers", "modifier"), ("outcomes", "outcome")):
+            for key, noun in CHECK_LISTS.items():
                 order = ", the first that fits" if key == "outcomes" else ""
                 yield self._listed(f"{key}.{check.id}", f"{check.name}: {key}{order}", noun, ladder)
 

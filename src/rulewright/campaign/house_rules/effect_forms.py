@@ -23,11 +23,12 @@ DEEDS = {"grants": "gives", "gates": "needs", "modifiers": "adds"}
 LABELS = {
     **dict.fromkeys(("track", "trait", "score", "currency", "value"), "Which"),
     "tag": "With the tag",
+    "ladder": "Everything in the list",
     "step": "At step",
     "points": "How much is paid towards each",
     "amount": "How much",
     "at_least": "At least",
-    "choose": "The player chooses just one",
+    "choose": "How many of them the player chooses",
     "to": "To",
     "only_if": "Only if",
     "otherwise": "The reason to give",
@@ -38,7 +39,9 @@ HINTS = {
     "when": "Optional. For one step only, write step == 3.",
     "amount": "A number, dice or a formula.",
     "only_if": "A formula.",
+    "choose": "Leave it empty to give them all.",
 }
+OPTIONAL = ("when", "choose")
 LISTS = {"track": "tracks", "trait": "traits", "score": "scores", "currency": "currencies"}
 
 
@@ -114,9 +117,9 @@ def blanks(rules: Ruleset, place: Place, pattern: str = "") -> list[Blank]:
         values = {key: getattr(effect, key) for key in LABELS if key in effect.model_fields_set}
         tracks = filter(None, map(rules.tracks.match, values.get("track", ())))
         ladders = {track.ladder for track in tracks}
-        ladder = ladders.pop() if len(ladders) == 1 else ""
+        ladder = ladders.pop() if len(ladders) == 1 else values.get("ladder", "")
         if isinstance(effect, Grant) and not (effect.currency or effect.value):
-            values.setdefault("choose", False)
+            values["choose"] = effect.choose or ""
     else:
         shape = next((each for each in patterns(rules, part) if each.key == pattern), None)
         if shape is None:
@@ -135,12 +138,12 @@ def fill(draft: Overlay, place: Place, pattern: str, answers: Mapping[str, list[
         if blank.sort == "tick":
             written[blank.key] = bool(typed) or None
         elif len(typed) == 1:
-            is_figure = blank.key in ("amount", "points", "at_least")
+            is_figure = blank.key in ("amount", "points", "at_least", "choose")
             number = read_number(typed[0]) if is_figure else None
             written[blank.key] = typed[0] if number is None else number
         else:
             written[blank.key] = typed or None
-        if written[blank.key] is None and blank.sort != "tick" and blank.key != "when":
+        if written[blank.key] is None and blank.sort != "tick" and blank.key not in OPTIONAL:
             raise Refused(f"“{blank.label}” needs an answer.")
     return _stored(draft, place, written)
 
@@ -192,7 +195,7 @@ def _stored(draft: Overlay, place: Place, values: dict[str, object] | None) -> O
 def _blank(rules: Ruleset, key: str, value: object, ladder: str) -> Blank:
     text, words = cell_text(value), LABELS[key]
     family = rules.ladders.get(ladder)
-    if key in ("choose", "lasting"):
+    if key == "lasting":
         return tick(key, words, value is True)
     if key in LISTS and "=" not in text:
         known: Catalog[Part] = getattr(rules, LISTS[key])
@@ -202,6 +205,8 @@ def _blank(rules: Ruleset, key: str, value: object, ladder: str) -> Blank:
     if key == "step" and family and "=" not in text:
         steps = Catalog("step", family.steps.values())
         return Blank(key, words, (steps.id_of(text),), "one", named(steps.values()))
+    if key == "ladder":
+        return Blank(key, words, (rules.ladders.id_of(text),), "one", named(rules.ladders.values()))
     if key == "to":
         return Blank(key, words, (text,), "one", _targets(rules, ladder))
     return Blank(key, words, (text,), hint=HINTS.get(key, ""), is_rare=key == "when" and not text)

@@ -18,12 +18,13 @@ from rulewright.rules.parts import OpenPart
 # Formulas name the parts of these lists, so their ids must be plain words.
 NAMED_IN_FORMULAS = (
     *("scores", "values", "tables", "currencies", "ladders", "groups", "rulings"),
-    *("fields", "trait_fields"),
+    *("fields", "trait_fields", "options", "results"),
 )
 # The least that a part needs, when it is not a copy.
 SEEDS: dict[str, dict[str, object]] = {
     "values": {"formula": 0},
     "modifiers": {"formula": 0},
+    "results": {"formula": 0},
     "fields": {"default": "none"},
     "trait_fields": {"default": "none"},
     "limits": {"counts": "whole score", "most": 20},

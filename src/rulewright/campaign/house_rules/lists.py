@@ -19,6 +19,8 @@ COMBAT_FIGURES = ("handling", "hands", "parry", "grapple", "morale", "award")
 INNER_LISTS = {
     "outcomes": ("checks", "outcomes"),
     "modifiers": ("checks", "modifiers"),
+    "options": ("checks", "options"),
+    "results": ("checks", "values"),
     "values": ("ladders", "values"),
     "fields": ("ladders", "fields"),
     "trait_fields": ("groups", "fields"),

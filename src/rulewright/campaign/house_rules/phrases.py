@@ -31,6 +31,7 @@ LOCALS = {
     "total": "the total",
     "target": "the target",
     "modifier": "the modifiers",
+    "option": "the one chosen",
     "left": "what is left",
     "finished": "creation is over",
     "npc": "not a player character",

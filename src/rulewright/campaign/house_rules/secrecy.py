@@ -54,6 +54,7 @@ class Secrecy:
         """Every name in a ladder's prices, and in the values that those rest on."""
         ladder = self.rules.ladders[key]
         formulas = [ladder.price, *(track.price or "" for track in self.rules.tracks_on(ladder))]
+        formulas += [self.rules.currencies[each].price or "" for each in self.currencies]
         values = {**self.rules.values, **ladder.values}
         names: set[str] = set()
         while formulas:

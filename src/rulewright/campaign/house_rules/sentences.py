@@ -38,6 +38,8 @@ class Sentences:
         """Nothing, if it is secret."""
         if isinstance(effect, Grant):
             said = self._grant(effect)
+            if said and effect.only_if:
+                said += f" (only where {self.phrase(effect.only_if)})"
             if said and isinstance(owner, Ladder | Track) and not effect.when:
                 said += f", at each {getattr(self.family, 'step_name', '') or 'step'}"
         elif isinstance(effect, Gate):
@@ -104,18 +106,23 @@ class Sentences:
     def _gift(self, grant: Grant) -> str:
         rules, last = self.rules, "or" if grant.choose else "and"
         amount = self.phrase(grant.amount)
+        some = f"any {grant.choose} of " if grant.choose > 1 else ""
         if grant.currency:
             if self.secrecy.currencies & set(map(rules.currencies.id_of, grant.currency)):
                 return ""
             return f"Gives {self._names(rules.currencies, grant.currency)}: {amount}"
         if grant.score or grant.value:
             names = self._names(rules.scores, grant.score, last)
-            return f"Raises {names or listed(map(self._value, grant.value))} by {amount}"
+            return f"Raises {some}{names or listed(map(self._value, grant.value))} by {amount}"
         if grant.trait:
-            return f"Gives {self._names(rules.traits, grant.trait, last)}"
-        tagged = f"{'any one' if grant.choose else 'everything'} tagged {grant.tag}"
-        names = self._names(rules.tracks, grant.track, last) or tagged
-        ladders = self._ladders(grant.track, grant.tag)
+            return f"Gives {some}{self._names(rules.traits, grant.trait, last)}"
+        whole = rules.ladders.match(grant.ladder)
+        ladders = [whole] if whole else self._ladders(grant.track, grant.tag)
+        if grant.track:
+            names = some + self._names(rules.tracks, grant.track, last)
+        else:
+            count = {0: "everything", 1: "any one"}.get(grant.choose, f"any {grant.choose}")
+            names = f"{count} among {whole.plural}" if whole else f"{count} tagged {grant.tag}"
         if grant.ladder:
             ladders = [rules.ladders.need(grant.ladder)]
             names = f"{'any' if grant.choose else 'every'} {ladders[0].name.lower()}"
