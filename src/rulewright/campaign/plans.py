@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from rulewright.analysis import planner
 from rulewright.analysis.planner import Goal, Plan, PlanStep
+from rulewright.analysis.planner.records import cost_of, cost_text
 from rulewright.analysis.watch import Watch
 from rulewright.campaign.texts import check_amount
 from rulewright.campaign.visit import Receipt, Visit, reads, writes
@@ -118,7 +119,7 @@ def buy(
 ) -> Receipt:
     """Buys the plan for `goals`, or the pinned one: all of it or, `partly`, all that is ready.
 
-    `quoted` is the cost that was on show. It makes one entry, so one undo takes it all back.
+    It spends no more than `quoted`, and makes one entry, so one undo takes it all back.
     """
     _plan_ahead(visit, holder, goals)
     return _buy(visit, holder, goals, partly, confirm, quoted, pin_too)
@@ -140,11 +141,11 @@ def _buy(
     if goals is None and not (goals := _pinned_goals(sheet)):
         raise Refused(f"{sheet.name} has no pinned plan.")
     found = _planned(visit, sheet, tuple(goals))
-    if quoted is not None and any(due > quoted.get(key, 0) for key, due in found.cost.items()):
-        raise Refused(f"The plan now costs {found.cost_text}, so nothing was bought.")
     steps, stopped_by = ready(sheet.name, found, confirm)
     if not steps or (stopped_by and not partly):
         raise Refused(stopped_by or "There is nothing left to buy.")
+    if quoted is not None and any(due > quoted.get(key, 0) for key, due in cost_of(steps).items()):
+        raise Refused(f"That now costs {cost_text(sheet.rules, steps)}, so nothing was bought.")
     moves: list[Buy | Choose | Write] = []
     for step in planner.merged(steps):
         if isinstance(step.move, Buy):

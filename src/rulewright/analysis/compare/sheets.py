@@ -72,7 +72,11 @@ def compare_rules(
     tables = [Table("Parts", ("Part", *names), _differing(_parts(old), _parts(new)))]
     for title, found in changes.items():
         rows = tuple((_for(what, who, shared), *rest) for (what, *rest), who in found.items())
-        tables.append(Table(title, ("What", *names), rows))
+        if title == "Values":
+            tables.append(Table(title, ("What", *names), rows))
+        else:
+            unit = "%" if title == "Chances" else "price"
+            tables.append(Table(title, ("What", *names), rows, "bars", unit))
     for sheet in party:
         today = (_as_it_stands(Sheet(rules, sheet.holdings)) for rules in (old, new))
         tables.append(Table(sheet.name, ("Figure", *names), _differing(*today)))

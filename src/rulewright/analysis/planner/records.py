@@ -82,11 +82,16 @@ def merged(steps: Iterable[PlanStep]) -> list[PlanStep]:
     return runs
 
 
-def cost_text(rules: Ruleset, steps: Iterable[PlanStep]) -> str:
-    """Empty if they are free."""
+def cost_of(steps: Iterable[PlanStep]) -> Counter[str]:
     cost = Counter[str]()
     for step in steps:
         cost[step.currency] += step.cost
+    return +cost
+
+
+def cost_text(rules: Ruleset, steps: Iterable[PlanStep]) -> str:
+    """Empty if they are free."""
+    cost = cost_of(steps)
     return _sum_text(rules, {key: cost[key] for key in rules.currencies if cost[key]})
 
 

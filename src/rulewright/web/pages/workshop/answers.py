@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from urllib.parse import quote
 
+from starlette.background import BackgroundTask
 from starlette.responses import Response
 
 from rulewright.analysis.tables import as_csv
@@ -34,7 +35,9 @@ def show(
         raise
     except Refused as refusal:
         slips += refusal.reasons
-    return here.render(template, job=job, slips=slips, chart_of=chart_of, **values)
+    reply = here.render(template, job=job, slips=slips, chart_of=chart_of, **values)
+    reply.background = BackgroundTask(JOBS.end_with_server)
+    return reply
 
 
 def own_job(here: Context) -> Job:

@@ -4,16 +4,16 @@ Places are percentages of the plot, so a chart stretches to any width and its te
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import groupby
 from math import ceil, floor, log10
 
-from rulewright.analysis.tables import Series, Table, cell_text
+from rulewright.analysis.tables import Chance, Series, Table, cell_text
 
 MOST_LINES = 8
 LINES_WHEN_THINNED = 5
-MOST_BARS = 120
+MOST_BARS = 60
 MARKS_ON_A_LINE = 10
 # How many letters fit along the foot of a chart on a phone.
 LETTERS_ACROSS = 44
@@ -60,6 +60,7 @@ class Bars:
 
 
 def chart_of(table: Table) -> Lines | Bars | None:
+    table = _chances_only(table) if table.unit == "%" else table
     numbers = [number for each in table.series for number in each.numbers if number is not None]
     if table.chart == "none" or not numbers:
         return None
@@ -67,6 +68,16 @@ def chart_of(table: Table) -> Lines | Bars | None:
     if table.chart == "bars" or len(table.rows) == 1:
         return _bars(table, least, most - least or 1)
     return _lines(table, _round_marks(least, most, all(each % 1 == 0 for each in numbers)))
+
+
+def _chances_only(table: Table) -> Table:
+    kept = [
+        place
+        for place in range(len(table.headings))
+        if not place or any(isinstance(row[place], Chance) for row in table.rows)
+    ]
+    rows = tuple(tuple(row[place] for place in kept) for row in table.rows)
+    return replace(table, headings=tuple(table.headings[place] for place in kept), rows=rows)
 
 
 def _bars(table: Table, least: float, span: float) -> Bars:

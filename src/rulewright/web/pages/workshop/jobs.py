@@ -1,6 +1,6 @@
 """Long work, done on threads of its own so that it can be watched and stopped."""
 
-import atexit
+import asyncio
 import logging
 import sys
 from collections.abc import Callable, Hashable, Sequence
@@ -96,6 +96,7 @@ class Jobs:
         self._gm_lane = Semaphore(GM_AT_ONCE)
         self._players_lane = Semaphore(PLAYERS_AT_ONCE)
         self._lock = Lock()
+        self._minder: asyncio.Task[None] | None = None
 
     def start(self, viewer: Viewer, work: Work) -> Job:
         with self._lock:
@@ -121,6 +122,18 @@ class Jobs:
             raise NotFound("That answer is no longer kept. Load the page again.")
         return job
 
+    async def end_with_server(self) -> None:
+        """The server's event loop cancels every task as it closes."""
+
+        async def mind() -> None:
+            try:
+                await asyncio.Future()
+            finally:
+                self.stop_all()
+
+        if self._minder is None or self._minder.done():
+            self._minder = asyncio.create_task(mind())
+
     def stop_all(self) -> None:
         """It waits, since a solver that is cut off as Python exits can bring it down."""
         with self._lock:
@@ -132,4 +145,3 @@ class Jobs:
 
 
 JOBS = Jobs()
-atexit.register(JOBS.stop_all)

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from rulewright.analysis import planner
 from rulewright.analysis.planner import Plan, PlanStep, menus
-from rulewright.analysis.planner.records import as_tables, cost_text
+from rulewright.analysis.planner.records import as_tables, cost_of, cost_text
 from rulewright.analysis.watch import Watch
 from rulewright.campaign import NotFound, plans, sheets
 from rulewright.errors import Refused
@@ -113,7 +113,7 @@ def pinned(here: Context) -> Response:
 
 @routes.post("/h/{holder}/plan/pin", Who.TABLE)
 def pin(here: Context) -> Response:
-    receipt = plans.pin(here.visit, here.holder, _on_show(here).goals)
+    receipt = plans.pin(here.visit, here.holder, _on_show(here).plan.goals)
     return here.say("This plan is pinned already.") if receipt.repeated else here.done(receipt)
 
 
@@ -125,17 +125,17 @@ def unpin(here: Context) -> Response:
 
 @routes.post("/h/{holder}/plan/buy", Who.TABLE)
 def buy(here: Context) -> Response:
-    found, partly = _on_show(here), here.flag("partly")
-    receipt = plans.buy(here.visit, here.holder, found.goals, partly, here.is_gm, found.cost)
-    return here.done(receipt)
+    shown = _on_show(here)
+    goals, partly, quoted = shown.plan.goals, bool(shown.stopped_by), cost_of(shown.ready)
+    return here.done(plans.buy(here.visit, here.holder, goals, partly, here.is_gm, quoted))
 
 
-def _on_show(here: Context) -> Plan:
+def _on_show(here: Context) -> Shown:
     job = own_job(here)
     shown = job.answer and job.answer.found
     if not isinstance(shown, Shown) or shown.holder != here.holder:
         raise NotFound("There is no such plan.")
-    return shown.plan
+    return shown
 
 
 def _typed(here: Context) -> list[str]:

@@ -1,18 +1,14 @@
 """The rules that the GM may study: today's, earlier versions, bundled games and uploads."""
 
-from collections import defaultdict
-
 from starlette.responses import Response
 
 from rulewright.campaign import house_rules
 from rulewright.errors import Refused
 from rulewright.rules import Ruleset, bundled_names, load
 from rulewright.web.context import Context
+from rulewright.web.pages.workshop.uploads import Uploads
 
-MOST_UPLOADS = 5
-
-# By campaign and then by choice: the file's name, and its rules. They are never saved.
-_uploads: dict[str, dict[str, tuple[str, Ruleset]]] = defaultdict(dict)
+_files = Uploads()
 
 
 def choices(here: Context) -> dict[str, dict[str, str]]:
@@ -21,10 +17,9 @@ def choices(here: Context) -> dict[str, dict[str, str]]:
         return {}
     earlier = [each for each in house_rules.versions(here.visit) if not each.current]
     versions = {f"version:{e.number}": f"Version {e.number}: {e.what}" for e in earlier[::-1]}
-    uploads = _uploads[here.part("campaign")]
     return {
         "This campaign": {"": "Today's rules", **versions},
-        "Your files": {choice: name for choice, (name, _) in uploads.items()},
+        "Your files": {f"file:{key}": name for key, name in _files.names(here).items()},
         "Bundled games": {f"game:{name}": load(name).name for name in bundled_names()},
     }
 
@@ -39,9 +34,9 @@ def chosen(here: Context, field: str = "rules") -> Ruleset:
         return load(key)
     if sort == "version" and key.isdecimal() and len(key) < 10:
         return house_rules.from_version(here.visit, int(key)).rules
-    if uploaded := _uploads[here.part("campaign")].get(choice):
-        return uploaded[1]
-    raise Refused("Those rules are no longer at hand. Pick others, or upload the file again.")
+    if sort == "file":
+        return house_rules.from_upload(here.visit, *_files.find(here, key)).rules
+    raise Refused("Pick the rules from the list.")
 
 
 def short_name(here: Context, field: str) -> str:
@@ -52,10 +47,7 @@ def short_name(here: Context, field: str) -> str:
 
 
 def upload(here: Context, *page: str, field: str = "rules") -> Response:
-    """Keeps the file, and goes to the page with it chosen."""
+    """Checks and keeps the file, and goes to the page with it chosen."""
     name, data = here.upload("file")
-    rules = house_rules.from_upload(here.visit, name, data).rules
-    choice, kept = f"file:{rules.hash[:16]}", _uploads[here.part("campaign")]
-    newest = {choice: (name, rules)} | {key: kept[key] for key in kept if key != choice}
-    _uploads[here.part("campaign")] = dict(list(newest.items())[:MOST_UPLOADS])
-    return here.go(here.at("workshop", *page, **{field: choice}))
+    house_rules.from_upload(here.visit, name, data)
+    return here.go(here.at("workshop", *page, **{field: f"file:{_files.keep(here, name, data)}"}))
