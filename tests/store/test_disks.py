@@ -87,8 +87,10 @@ def test_the_server_shows_a_read_only_campaign_and_writes_once_it_may(path):
 
 
 def test_a_folder_that_cannot_be_entered_is_no_traceback(path):
+    run(path, "party")
     path.parent.chmod(0)
     assert "Permission denied" in refusal(path, "party")
+    assert run(path, "campaigns").stdout == "None yet.\n"
 
 
 @pytest.mark.parametrize("limit", [1_000, 48_000], ids=["in the journal", "in the file"])

@@ -43,7 +43,14 @@ def chosen(option: Path | None) -> Path:
 def campaigns() -> list[Path]:
     """Every campaign that is known and still there, the last used first."""
     kept = sorted(path.resolve() for path in folder().glob(f"*{SUFFIX}"))
-    return [path for path in dict.fromkeys([*_recent(), *kept]) if path.is_file()]
+    return [path for path in dict.fromkeys([*_recent(), *kept]) if _is_there(path)]
+
+
+def _is_there(path: Path) -> bool:
+    """A folder that can no longer be entered must not hide the other campaigns."""
+    with suppress(OSError):
+        return path.is_file()
+    return False
 
 
 def remember(path: Path) -> None:
