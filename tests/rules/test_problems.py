@@ -41,6 +41,7 @@ FAULTS = [
     ("[tracks.skill]\nSwiming.difficulty = 5 #!", "Did you mean Swimming?"),
     ("[tracks.skill]\nSwiming.remove = true #!", "Did you mean Swimming?"),
     ("[rulings]\nnatural_100_fumble = true #!", "Did you mean natural_100_fumbles?"),
+    ("[tables]\nQuux.remove = true #!", "There is: "),
     # Fields and steps
     ('[tracks.skill]\nOwls = { catgory = "Mage", attribute = "dex" } #!', "Did you mean category?"),
     ('[tracks.skill]\nOwls = { category = "Mage" } #!', "needs attribute"),

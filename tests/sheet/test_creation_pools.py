@@ -122,3 +122,9 @@ def test_a_slip_gets_one_message(lines, said):
 def test_a_chart_reads_00_as_100():
     chart = 'groups.folk.pick.roll = "d100"\ntraits.folk = { Hill.on = "01-90", Fen.on = "91-00" }'
     assert under(chart, "folk=Fen")["traits.Fen.group"] == "folk"
+
+
+def test_a_step_that_is_never_sold_is_said_once():
+    ladder = 'ladders.lore = { currency = "merit", steps.Sage.price = "never" }'
+    ana = under(f"{ladder}\ntracks.lore.Stars = {{}}")
+    assert refusal(ana.buy, "Stars") == "Stars can never be bought."
