@@ -30,7 +30,6 @@ def simulator_rows():
 
     found = simulator.measure()
     share = found.one_core_rate / found.yardstick_rate
-    gain = found.all_cores_rate / found.one_core_rate
     yield Row(
         "`skirmish.toml`, one core, with `fast`",
         f"{found.one_core_rate:,.0f} fights/s, {share:.0%} of the peer",
@@ -40,13 +39,14 @@ def simulator_rows():
     )
     yield Row(
         f"The same on {found.cores} cores",
-        f"{found.all_cores_rate:,.0f} fights/s, a gain of {gain:.2f}",
+        f"{found.all_cores_rate:,.0f} fights/s, a gain of {found.gain:.2f}",
         target="every core used",
-        holds=gain >= LEAST_GAIN_PER_CORE * found.cores,
+        holds=found.gain >= LEAST_GAIN_PER_CORE * found.cores,
     )
     yield Row(
         "Start-up once cached",
-        f"{found.start_seconds:.2f} s ({found.first_start_seconds:.0f} s the first time)",
+        f"{found.start_seconds:.2f} s ({found.start_processor_seconds:.2f} s of processor); "
+        f"{found.first_start_seconds:.0f} s the first time",
         target=f"under {MOST_START_SECONDS} s",
         holds=found.start_seconds < MOST_START_SECONDS,
     )

@@ -1,6 +1,7 @@
 """Time skirmish.toml beside yardstick.c: `python -m bench simulator`. It needs `cc` and numba.
 
-Every figure comes from a new process that runs the command as a user would.
+Every figure comes from a new process that runs the command as a user would. The yardstick
+reports processor time, so the rate beside it is by processor time too, less that of a single fight.
 """
 
 import json
@@ -16,7 +17,7 @@ from time import perf_counter
 
 HERE = Path(__file__).parent
 RUNS = 5
-FIGHTS = 500_000
+FIGHTS = 1_000_000
 MANY_FIGHTS = 5_000_000
 FIGHTS_FOR_A_POINT = 10_000
 COMMAND = "from rulewright.cli import main; main()"
@@ -27,6 +28,7 @@ WITHOUT_NUMBA = "import sys; sys.modules['numba'] = None; "
 class Run:
     reply: dict
     seconds: float
+    processor_seconds: float
     peak_mb: float
 
     @property
@@ -39,9 +41,11 @@ class Measurement:
     yardstick_rate: float
     one_core_rate: float
     all_cores_rate: float
+    gain: float
     cores: int
     first_start_seconds: float
     start_seconds: float
+    start_processor_seconds: float
     peak_mb: float
     peak_mb_for_many: float
     plain_seconds: float
@@ -56,7 +60,8 @@ def timed(command, env=None):
     if status:
         raise SystemExit(f"{command} failed.")
     per_mb = 2**20 if sys.platform == "darwin" else 2**10
-    return Run(json.loads(output), perf_counter() - began, usage.ru_maxrss / per_mb)
+    seconds, processor = perf_counter() - began, usage.ru_utime + usage.ru_stime
+    return Run(json.loads(output), seconds, processor, usage.ru_maxrss / per_mb)
 
 
 def measure():
@@ -73,21 +78,24 @@ def measure():
         if not first.reply["compiled"]:
             raise SystemExit("Install the fast extra first.")
         # In turn, so that a change in the machine's load meets each alike.
-        turns = [(timed([yardstick]), simulate(FIGHTS, 1)) for _ in range(RUNS)]
-        theirs, ours = zip(*turns, strict=True)
+        turns = [(timed([yardstick]), simulate(FIGHTS, 1), simulate(1)) for _ in range(RUNS)]
+        theirs, ours, starts = zip(*turns, strict=True)
         few, many = simulate(FIGHTS), simulate(MANY_FIGHTS)
         plain = [simulate(FIGHTS_FOR_A_POINT, prelude=WITHOUT_NUMBA) for _ in range(RUNS)]
     gap = abs(theirs[0].reply["wins"]["Party"] - many.reply["wins"]["Party"])
-    if gap > 4 * sqrt(0.25 / FIGHTS + 0.25 / MANY_FIGHTS):
+    if gap > 4 * sqrt(0.25 / theirs[0].reply["fights"] + 0.25 / MANY_FIGHTS):
         raise SystemExit("The simulator and the yardstick disagree on who wins.")
     low, high = plain[0].reply["intervals"]["Party"]
+    start = median(run.processor_seconds for run in starts)
     return Measurement(
         yardstick_rate=median(run.rate for run in theirs),
-        one_core_rate=median(run.rate for run in ours),
+        one_core_rate=FIGHTS / (median(run.processor_seconds for run in ours) - start),
         all_cores_rate=many.rate,
+        gain=many.rate / median(run.rate for run in ours),
         cores=many.reply["cores"],
         first_start_seconds=first.seconds - first.reply["seconds"],
-        start_seconds=median(run.seconds - run.reply["seconds"] for run in ours),
+        start_seconds=median(run.seconds for run in starts),
+        start_processor_seconds=start,
         peak_mb=few.peak_mb,
         peak_mb_for_many=many.peak_mb,
         plain_seconds=median(run.seconds for run in plain),
