@@ -31,7 +31,7 @@ def test_from_a_first_run_to_a_check_that_is_there_tomorrow(
     button(page, "New character").click()
     page.get_by_label("Name").fill("Inés 李")
     page.keyboard.press("Enter")
-    button(page, r"Roll \dd6").click()
+    button(page, "Roll scores").click()
     expect(page.locator(".thrown li")).to_have_count(6)
     page.locator(f"input[value={profession}]").check()
     expect(page.locator(".nameplate")).to_contain_text(profession)
@@ -40,6 +40,9 @@ def test_from_a_first_run_to_a_check_that_is_there_tomorrow(
     expect(button(page, f"Give back {skill}")).to_be_visible()
     accessible(page)
     button(page, "Finish").click()
+    if game == "Karil":
+        expect(page.locator("dialog")).to_contain_text("Native language")
+        button(page, "Finish anyway").press("Enter")
     button(page, f"Roll {skill}").click()
     expect(page.locator("#toast .result")).to_contain_text(f"Inés 李 · {skill}")
     total = page.locator("#toast .total").inner_text()
@@ -140,12 +143,34 @@ def test_a_draft_swaps_scores_changes_class_gives_back_and_is_discarded(serve, b
     expect(purse).to_contain_text("1,700 starting XP")
     button(page, "Give back Healing").press("Enter")
     expect(purse).to_contain_text("2,000 starting XP")
-    button(page, "Common Speech").press("Enter")
+    for language in ("Common Speech", "Grae Speech"):
+        page.get_by_label("Native language").select_option(language)
+        expect(page.locator("#toast")).to_contain_text(f"chooses {language}")
+        expect(page.locator("input[name=instead_of]")).to_have_value(language)
     expect(purse).not_to_contain_text("to choose")
     page.once("dialog", lambda dialog: dialog.accept())
     button(page, "Discard").press("Enter")
     expect(page.locator("h1")).to_have_text("Sample")
     assert holder not in server.visit.everyone()
+
+
+def test_a_draft_never_shows_or_finishes_with_what_was_refused(serve, browse):
+    server = serve("karil")
+    holder = characters.create(server.visit, "Newt", [("class", "Fighter")]).holder
+    spending.choose(server.visit, holder, "Common Speech")
+    page = browse(server.invite(holder), 390)
+    page.locator("input[value=Fighter]").click()
+    expect(page.locator("#toast")).to_contain_text("must keep a class")
+    expect(page.locator("input[value=Fighter]")).to_be_checked()
+    page.get_by_label("Strength", exact=True).fill("18/50")
+    page.get_by_label("Dexterity", exact=True).fill("16")
+    button(page, "Finish").press("Enter")
+    expect(page.locator("#toast")).to_contain_text("not 18/50")
+    view = sheets.sheet_view(server.visit, holder)
+    assert (view.holder.finished, [each.value for each in view.scores[:2]]) == (False, [10, 16])
+    page.get_by_label("Strength", exact=True).fill("18")
+    button(page, "Finish").press("Enter")
+    expect(button(page, "Strength")).to_contain_text("18")
 
 
 def test_a_chart_and_packages_take_each_others_place(serve, browse):

@@ -8,13 +8,14 @@ from secrets import token_hex
 from rulewright.analysis.examples import Rehearsal
 from rulewright.campaign import mends, sheets, story
 from rulewright.campaign.texts import LONGEST_NOTE, clean_name, clean_text
-from rulewright.campaign.visit import Forbidden, Receipt, Visit, writes
+from rulewright.campaign.visit import Forbidden, NotFound, Receipt, Visit, writes
 from rulewright.errors import Refused
 from rulewright.rules import fold
-from rulewright.sheet import Account, Particular, Posting, requests
-from rulewright.sheet.holdings import YES
+from rulewright.sheet import Account, Particular, Posting, Sheet, requests
+from rulewright.sheet.answers import without_dead_answers
+from rulewright.sheet.holdings import BOUGHT, YES
 from rulewright.sheet.keys import Makings, read_keys, typed_scores
-from rulewright.sheet.wording import listed
+from rulewright.sheet.wording import listed, money
 from rulewright.store import Visibility
 
 MOST_HOLDERS = 2_000
@@ -70,8 +71,38 @@ def redraft(visit: Visit, holder: str, pairs: Pairs, why: str = "") -> Receipt:
     new = old.model_copy(update={"scores": old.scores | makings.scores, "picks": picks})
     if new == old:
         return Receipt(entry.id, holder, tuple(makings.remarks), repeated=True)
-    receipt = mends.redraft(visit, entry, new, why)
-    return replace(receipt, remarks=(*makings.remarks, *receipt.remarks))
+    before = visit.sheet(who)
+    receipt = mends.redraft(visit, entry, without_dead_answers(visit.rules, new), why)
+    remarks = (*makings.remarks, *receipt.remarks, *_repricing(visit, before, visit.sheet(who)))
+    return replace(receipt, remarks=remarks)
+
+
+def _repricing(visit: Visit, before: Sheet, after: Sheet) -> list[str]:
+    moved = [
+        f"{money(before.balance(each.id), each)} becomes {money(after.balance(each.id), each)}"
+        for each in visit.rules.currencies.values()
+        if before.balance(each.id) != after.balance(each.id) and (visit.is_gm or not each.secret)
+    ]
+    has_bought = any(p.account is Account.STEP and p.source == BOUGHT for p in before.holdings)
+    return [f"What was bought is priced again: {'; '.join(moved)}."] if moved and has_bought else []
+
+
+def type_scores(visit: Visit, holder: str, pairs: Pairs) -> tuple[str, ...]:
+    """Saves every score that is sound, and only then refuses the others. It returns remarks."""
+    # Typing the same numbers twice changes nothing, so no key is needed.
+    keyless = replace(visit, key=None)
+    try:
+        return redraft(keyless, holder, pairs).remarks
+    except (Forbidden, NotFound):
+        raise
+    except Refused as refusal:
+        reasons = []
+        for pair in pairs:
+            try:
+                redraft(keyless, holder, [pair])
+            except Refused as own:
+                reasons += own.reasons
+        raise Refused(*dict.fromkeys(reasons or refusal.reasons)) from None
 
 
 class _OnlyLooking(Exception):
@@ -91,7 +122,10 @@ def preview_redraft(visit: Visit, holder: str, pairs: Pairs) -> list[str]:
         for each in (*after.scores, *after.values):
             if was.get(each.part.id, each.text) != each.text:
                 effects.append(f"{each.part.name}: {was[each.part.id]} becomes {each.text}")
-        effects += [*story.log_line(visit, receipt.entry).details, *receipt.remarks, *after.flags]
+        details = story.log_line(visit, receipt.entry).details
+        said = {each.replace(": ", " ", 1) for each in effects}
+        effects += [each for each in details if each not in said]
+        effects += [*receipt.remarks, *after.flags]
         raise _OnlyLooking
     return effects
 

@@ -38,6 +38,40 @@ def headline(rules: Ruleset, request: requests.Request, name_of: Callable[[str],
     return f"{name} {_deed(rules, request)}"
 
 
+def redraft_headline(rules: Ruleset, name: str, old: requests.Create, new: requests.Create) -> str:
+    """What was picked, dropped, chosen or typed."""
+    was, now = _picked(rules, old), _picked(rules, new)
+    taken = listed(each for each in now if each not in was)
+    dropped = listed(each for each in was if each not in now)
+    chosen = listed(_option(rules, e.option) for e in new.answers if e not in old.answers)
+    unchosen = listed(_option(rules, e.option) for e in old.answers if e not in new.answers)
+    typed = [key for key, number in new.scores.items() if old.scores.get(key) != number]
+    if taken:
+        return f"{name} picks {taken}" + (f" in place of {dropped}" if dropped else "")
+    if dropped:
+        return f"{name} drops {dropped}"
+    if len(typed) == 1:
+        return f"{name}'s {rules.scores.name_of(typed[0])} changes"
+    if typed:
+        return f"{name}'s scores change"
+    if chosen:
+        return f"{name} chooses {chosen}" + (f" in place of {unchosen}" if unchosen else "")
+    return f"{name} no longer chooses {unchosen}" if unchosen else f"{name}'s picks change order"
+
+
+def _picked(rules: Ruleset, request: requests.Create) -> list[str]:
+    return [
+        (rules.tracks if family in rules.ladders else rules.traits).name_of(key)
+        for family, keys in request.picks.items()
+        for key in keys
+    ]
+
+
+def _option(rules: Ruleset, key: str) -> str:
+    catalogs = (each for each in (rules.scores, rules.traits) if key in each)
+    return next(catalogs, rules.tracks).name_of(key)
+
+
 def _deed(rules: Ruleset, request: requests.Request) -> str:
     match request:
         case requests.Buy(pay=None):
@@ -49,8 +83,7 @@ def _deed(rules: Ruleset, request: requests.Request) -> str:
         case requests.Give():
             return f"is granted {_goal(rules, request.track, request.goal)}"
         case requests.Choose():
-            catalogs = (each for each in (rules.scores, rules.traits) if request.option in each)
-            return f"chooses {next(catalogs, rules.tracks).name_of(request.option)}"
+            return f"chooses {_option(rules, request.option)}"
         case requests.Wear(trait=None):
             return f"takes off the {rules.groups.name_of(request.group).lower()}"
         case requests.Wear():

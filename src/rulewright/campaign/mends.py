@@ -4,8 +4,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from rulewright.campaign.payloads import Payload, payload_of
+from rulewright.campaign.redrafts import Drafting, without_change
 from rulewright.campaign.replaying import Worked, work_out
-from rulewright.campaign.rights import why_not_undo
+from rulewright.campaign.rights import root_of, why_not_undo
 from rulewright.campaign.story import Storyteller
 from rulewright.campaign.texts import check_amount, read_number
 from rulewright.campaign.visit import Forbidden, NotFound, Receipt, Visit, reads, writes
@@ -132,7 +133,25 @@ def _undoing(visit: Visit, target: Entry) -> Mend:
         raise Refused(reason) if visit.is_gm or target.undone else Forbidden(reason)
     payload = payload_of(target)
     earliest = payload.earliest if isinstance(payload, Mend) else target.id
-    return Mend(purpose="undo", target=target.id, reverses=(target.id,), earliest=earliest)
+    mend = Mend(purpose="undo", target=target.id, reverses=(target.id,), earliest=earliest)
+    if revision := _draft_without(visit, target):
+        return mend.model_copy(update={"revisions": (revision,), "earliest": revision.entry})
+    return mend
+
+
+def _draft_without(visit: Visit, target: Entry) -> Revision | None:
+    """Each change to a draft restates all of it, so a later one would keep this one alive."""
+    root = root_of(visit, target)
+    creation = payload_of(root)
+    if root.id == target.id or not isinstance(creation, requests.Create):
+        return None
+    moments = (visit.campaign.ledger.position(), target.id - 1, target.id)
+    now, before, after = map(Drafting(visit, root, creation).as_of, moments)
+    latest = visit.campaign.ledger.linked_to(root.id, "revises")
+    if not (now and before and after and latest) or before == after or latest.id <= target.id:
+        return None
+    rules = (_latest_revision(visit, root) or root).rules
+    return Revision(entry=root.id, request=without_change(now, before, after), rules=rules)
 
 
 def _correcting(visit: Visit, target: Entry, correction: str) -> Mend:
@@ -170,8 +189,9 @@ def _work(visit: Visit, target: Entry, mend: Mend, carry: bool) -> Worked:
     if not target.bears:
         return Worked(mend, Aftermath({}), {})
     worked = work_out(visit.campaign, mend, target.subjects, carry)
-    if mend.revisions and target.id in worked.aftermath.refused:
-        raise Refused(*worked.aftermath.refused[target.id])
+    for revision in mend.revisions:
+        if revision.entry in worked.aftermath.refused:
+            raise Refused(*worked.aftermath.refused[revision.entry])
     return worked
 
 

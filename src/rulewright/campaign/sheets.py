@@ -1,7 +1,7 @@
 """Reading sheets: one whole, the party at a glance, and the odds of a check."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
 from functools import lru_cache, partial
 
@@ -15,18 +15,19 @@ from rulewright.campaign.views import (
     ChoiceView,
     Section,
     SheetView,
+    TrackView,
     TraitGroup,
 )
 from rulewright.campaign.visit import Holder, Visit, reads
 from rulewright.errors import Refused
 from rulewright.play.checks import track_to_roll
 from rulewright.play.contests import Winner, contest_odds
-from rulewright.rules import Ladder, Track
+from rulewright.rules import Currency, Ladder, Ruleset, Track
 from rulewright.sheet import Account, Particular, Sheet
 from rulewright.sheet.choices import legal_options, open_choices
 from rulewright.sheet.creation import conversions
 from rulewright.sheet.flags import flags
-from rulewright.sheet.wording import adjustment_text, money
+from rulewright.sheet.wording import adjustment_text, alike, choices_label, money
 
 
 @reads
@@ -89,9 +90,34 @@ def sections(sheet: Sheet, tracks: Iterable[Track], secrets: bool) -> tuple[Sect
         ladder = rules.ladders[key]
         # The order of picks can matter to the rules. Any other list is easier by name.
         ordered = in_tree_order(rules, members, by_name=ladder.pick is None)
+        listed = {track.id for track in ordered}
+        views = (_nested(rules, track_view(sheet, track, secrets), listed) for track in ordered)
         if ordered:
-            found.append(Section(ladder, tuple(track_view(sheet, t, secrets) for t in ordered)))
+            found.append(Section(ladder, tuple(views)))
     return tuple(found)
+
+
+def _nested(rules: Ruleset, view: TrackView, listed: set[str]) -> TrackView:
+    """A track is indented only under what is on the list. A parent that is not there is named."""
+    parents = rules.parents_of(view.track)
+    if all(parent.id in listed for parent in parents):
+        return view
+    name = view.listed_name
+    if parents[-1].id not in listed:
+        name = f"{name}, under {parents[-1].name}"
+    return replace(view, listed_name=name, depth=sum(parent.id in listed for parent in parents))
+
+
+def ladders_on_sale(sheet: Sheet, secrets: bool) -> list[Ladder]:
+    """Those in which this viewer could buy something for this sheet, as it now stands."""
+    rules, found = sheet.rules, []
+    for ladder in rules.ladders.values():
+        currency = rules.currencies.get(ladder.currency)
+        is_open = ladder.for_sale and (sheet.finished or not ladder.after_creation)
+        is_priced = currency is not None and (secrets or not currency.secret)
+        if ladder.kind == sheet.kind and is_open and is_priced and rules.tracks_on(ladder):
+            found.append(ladder)
+    return found
 
 
 @dataclass(frozen=True)
@@ -142,6 +168,8 @@ def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool) -> SheetView:
         gm_notes=holdings.particular(Particular.GM_NOTES) if secrets else "",
         damage_taken=sheet.damage_taken,
         marks=tuple(holdings.items(Account.MARK)),
+        choice_cards=tuple(_choice_cards(sheet)),
+        has_shop=bool(ladders_on_sale(sheet, secrets)),
     )
 
 
@@ -172,11 +200,18 @@ def _balances(sheet: Sheet, secrets: bool) -> Iterator[Balance]:
         if currency.kind != sheet.kind or (currency.secret and not secrets):
             continue
         amount, becomes = sheet.balance(currency.id), ""
-        if currency.id in leftovers:
+        if currency.id in leftovers and amount >= 0:
             becomes = money(leftovers[currency.id], rules.currencies.need(currency.stands_in_for))
         idle = bool(currency.stands_in_for if sheet.finished else rules.stand_in_for(currency))
+        idle = idle or _buys_nothing(rules, currency)
         text = money(amount, currency)
         yield Balance(currency.id, currency.name, amount, text, bool(amount) or not idle, becomes)
+
+
+def _buys_nothing(rules: Ruleset, currency: Currency) -> bool:
+    """It only prices what is never for sale. One that prices nothing is kept for its own sake."""
+    priced = [ladder for ladder in rules.ladders.values() if ladder.currency == currency.id]
+    return bool(priced) and not any(ladder.for_sale for ladder in priced)
 
 
 def _groups(sheet: Sheet) -> Iterator[TraitGroup]:
@@ -191,3 +226,9 @@ def _choices(sheet: Sheet) -> Iterator[ChoiceView]:
     for choice in open_choices(sheet):
         if options := legal_options(sheet, choice):
             yield ChoiceView(choice.id, choice.label, tuple(options))
+
+
+def _choice_cards(sheet: Sheet) -> Iterator[ChoiceView]:
+    for group in alike(each for each in open_choices(sheet) if legal_options(sheet, each)):
+        options = tuple(legal_options(sheet, group[0]))
+        yield ChoiceView(group[0].id, choices_label(sheet.rules, group), options)

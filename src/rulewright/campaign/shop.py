@@ -1,22 +1,28 @@
 """What a character could buy or roll, at its own prices."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from rulewright.campaign.payloads import payload_of
 from rulewright.campaign.sheets import sections
 from rulewright.campaign.spending import purchase_order
+from rulewright.campaign.story import LogLine, Storyteller
 from rulewright.campaign.track_view import check_view, in_tree_order, offer_view, track_view
 from rulewright.campaign.views import Offer, Section, TrackView
 from rulewright.campaign.visit import NotFound, Visit, reads
 from rulewright.rules import Ruleset, Track, fold
 from rulewright.rules.fields import field_items
 from rulewright.rules.parts import Part
-from rulewright.sheet import quote
-from rulewright.sheet.requests import Buy
+from rulewright.sheet import Account, Holdings, quote
+from rulewright.sheet.mending import Mend, Recorded, replay, timeline
+from rulewright.sheet.requests import Buy, BuyPlan, Choose, Request
+from rulewright.sheet.wording import effects
 
 MOST_SHOWN = 200
+NEAR_ENOUGH = 0.75
 
 
 @dataclass(frozen=True)
@@ -24,10 +30,24 @@ class Shelves:
     sections: tuple[Section, ...]
     left_out: int
     """How many more tracks match than are shown."""
+    guessed: bool = False
+    """Nothing matched the search, and these are the names nearest to it."""
+
+
+@dataclass(frozen=True)
+class Purchase:
+    """Something that a draft has bought or chosen, and can give back."""
+
+    line: LogLine
+    track: str
+    paid: tuple[str, ...]
+    """What it does to the purse at the draft's present prices."""
 
 
 @reads
-def browse(visit: Visit, holder: str, search: str = "", ladder: str = "") -> Shelves:
+def browse(
+    visit: Visit, holder: str, search: str = "", ladder: str = "", guess: bool = False
+) -> Shelves:
     """Every track of the holder's kind that has each word of the search, held or not.
 
     Workings take long and are left out. `one_track` has them.
@@ -35,15 +55,18 @@ def browse(visit: Visit, holder: str, search: str = "", ladder: str = "") -> She
     sheet, rules = visit.sheet(visit.holder(holder)), visit.rules
     ladders = [each for each in rules.ladders.values() if each.kind == sheet.kind]
     words = _plain(search[:200]).split()
-    found = [
+    stock = [
         track
         for each in ladders
         if ladder in ("", each.id)
         for track in in_tree_order(rules, rules.tracks_on(each), by_name=True)
-        if not words or all(word in _searched_text(rules, track) for word in words)
     ]
+    found = [t for t in stock if all(word in _searched_text(rules, t) for word in words)]
+    guessed = guess and not found
+    if guessed:
+        found = [track for track in stock if _is_near(words, track)]
     shown = sections(sheet, found[:MOST_SHOWN], visit.is_gm)
-    return Shelves(shown, max(0, len(found) - MOST_SHOWN))
+    return Shelves(shown, max(0, len(found) - MOST_SHOWN), guessed and bool(found))
 
 
 @reads
@@ -79,13 +102,28 @@ def offer(
 
 
 @reads
-def draft_purchases(visit: Visit, holder: str) -> dict[str, int]:
-    """For a draft, the entry to undo to give back the last purchase of each track."""
+def draft_purchases(visit: Visit, holder: str) -> list[Purchase]:
+    """Oldest first. Prices change with the draft, so they are found by deciding it again."""
     if visit.holder(holder).finished:
-        return {}
-    entries = (each for each in visit.campaign.ledger.bearing_on([holder], 0) if not each.undone)
-    payloads = ((entry.id, payload_of(entry)) for entry in entries if entry.kind == "buy")
-    return {payload.track: key for key, payload in payloads if isinstance(payload, Buy)}
+        return []
+    entries = {each.id: each for each in visit.campaign.ledger.bearing_on([holder], 0)}
+    said = ((entry, payload_of(entry)) for entry in entries.values())
+    recorded = [Recorded(e.id, p, e.rules) for e, p in said if isinstance(p, Request | Mend)]
+    teller, after, found = Storyteller(visit), Holdings(), []
+    for step in timeline(recorded):
+        before, request = after, step.request
+        after = replay({holder: before}, [step], visit.campaign.rules_for, True).holdings[holder]
+        if isinstance(request, Buy | BuyPlan | Choose) and (line := teller.line(entries[step.id])):
+            spent = (each for each in after.since(before) if each.account is Account.BALANCE)
+            track = request.track if isinstance(request, Buy) else ""
+            found.append(Purchase(line, track, tuple(effects(visit.rules, spent, visit.is_gm))))
+    return found
+
+
+def _is_near(words: Sequence[str], track: Track) -> bool:
+    name = _plain(track.name)
+    spellings = [name, *re.findall(r"\w+", name)]
+    return all(get_close_matches(word, spellings, 1, NEAR_ENOUGH) for word in words)
 
 
 def _searched_text(rules: Ruleset, track: Track) -> str:

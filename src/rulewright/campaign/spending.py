@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from rulewright.campaign import drafts
 from rulewright.campaign.texts import check_amount
 from rulewright.campaign.visit import Forbidden, Receipt, Visit, writes
 from rulewright.errors import Refused
@@ -9,6 +10,7 @@ from rulewright.rules import Catalog, Part, Ruleset, Track
 from rulewright.sheet import Sheet, order, quote, requests
 from rulewright.sheet.choices import catalog_for, legal_options, open_choices
 from rulewright.sheet.prices import currency_for
+from rulewright.sheet.requests import Answer, Choice
 from rulewright.sheet.wording import money
 
 
@@ -71,17 +73,33 @@ def buy(
 
 @writes
 def choose(visit: Visit, holder: str, option: str, choice: str = "") -> Receipt:
-    """Without a choice's id, it answers the first open one that can take the option."""
+    """Without a choice's id, it answers the first open one that can take the option.
+
+    In a draft, an answer to creation's own choice counts from the start, before any purchase.
+    """
     sheet = visit.sheet(visit.active_holder(holder))
     choices = [each for each in open_choices(sheet) if choice in ("", each.id)]
     if not choices:
         raise Refused("That choice is not open." if choice else f"{sheet.name} has no open choice.")
-    (wanted,) = option_ids(sheet.rules, [option]) if not choice else [""]
-    able = (each for each in choices if wanted in (o.id for o in legal_options(sheet, each)))
-    offering = (each for each in choices if wanted in each.options)
-    found = next(able, None) or next(offering, choices[0])
-    part = catalog_for(sheet.rules, found).need(wanted or option)
-    return visit.submit(requests.Choose(holder=holder, choice=found.id, option=part.id))
+    if choice:
+        wanted = catalog_for(sheet.rules, choices[0]).need(option).id
+    else:
+        wanted = _option_among(sheet.rules, choices, option)
+    able = [each for each in choices if wanted in (o.id for o in legal_options(sheet, each))]
+    offering = [each for each in choices if wanted in each.options]
+    # A step that was bought can still be had free. A score that is full has no room.
+    found = next(iter(able or offering or choices))
+    if able or found.gives != "score":
+        for each in drafts.creation_questions(visit, holder):
+            is_open = each.answer is None and each.choice.id == found.id
+            if is_open and wanted in (option.id for option in each.options):
+                return drafts.answer(visit, holder, Answer(choice=found.id, option=wanted))
+    return visit.submit(requests.Choose(holder=holder, choice=found.id, option=wanted))
+
+
+def _option_among(rules: Ruleset, choices: Sequence[Choice], typed: str) -> str:
+    parts = (part for each in choices for part in catalog_for(rules, each).in_order(each.options))
+    return Catalog[Part]("option", parts).find(typed).id
 
 
 @writes

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rulewright.campaign import payloads
-from rulewright.campaign.headlines import headline
+from rulewright.campaign.headlines import headline, redraft_headline
 from rulewright.campaign.payloads import Payload, payload_of
+from rulewright.campaign.redrafts import Drafting
 from rulewright.campaign.rights import root_of, why_not_undo
 from rulewright.campaign.visit import NotFound, Visit, reads
 from rulewright.campaign.waiting import what_is_wanted
@@ -99,6 +100,7 @@ class Storyteller:
         self.ledger = visit.campaign.ledger
         self.holders = visit.everyone()
         self.seats = {seat.id: seat.name for seat in visit.campaign.seats.all()}
+        self._draftings: dict[int, Drafting] = {}
 
     def line(self, entry: Entry) -> LogLine | None:
         """None if this viewer must not know of the entry."""
@@ -242,16 +244,33 @@ class Storyteller:
             return None
         postings = self.ledger.postings(entry.id)
         details = tuple(self.effects(postings, name_each=len(postings) > 1))
-        if mend.purpose in ("redraft", "rebuild"):
-            deed = "changes" if mend.purpose == "redraft" else "is rebuilt under today's rules"
-            return Told(f"{self.name_of(root.subjects[0])} {deed}", details)
+        # Undos of undos alternate, so count back to the first entry that is not one.
+        subject, said, undos = entry, payload_of(entry), 0
+        while isinstance(said, Mend) and said.purpose == "undo":
+            subject = self.ledger.get(said.target) or root
+            said, undos = payload_of(subject), undos + 1
+        line = about.headline
+        if isinstance(said, Mend):
+            line = self._revision(subject, said, root, about.headline)
+        if undos and isinstance(said, Mend) and said.purpose == "correct":
+            fate = "undone" if undos % 2 else "brought back"
+            line = f"The correction of entry {root.id} is {fate}: {line.partition(': ')[2]}"
+        elif undos:
+            line = f"{'Undone' if undos % 2 else 'Brought back'}: {line}"
+        return Told(line, details)
+
+    def _revision(self, entry: Entry, mend: Mend, root: Entry, about: str) -> str:
         if mend.purpose == "correct":
             new = self._as_seen(mend.revisions[0].request)
-            text = headline(self.rules, new, self.name_of) if new else about.headline
-            return Told(f"Entry {root.id} is corrected: {text}", details)
-        if mend.target == root.id:
-            return Told(f"Undone: {about.headline}", details)
-        return Told(f"Entry {mend.target} is undone, about: {about.headline}", details)
+            text = headline(self.rules, new, self.name_of) if new else about
+            return f"Entry {root.id} is corrected: {text}"
+        name, creation = self.name_of(root.subjects[0]), payload_of(root)
+        if mend.purpose == "rebuild" or not isinstance(creation, requests.Create):
+            return f"{name} is rebuilt under today's rules"
+        if root.id not in self._draftings:
+            self._draftings[root.id] = Drafting(self.visit, root, creation)
+        before, after = map(self._draftings[root.id].as_of, (entry.id - 1, entry.id))
+        return redraft_headline(self.rules, name, before or creation, after or creation)
 
     def _roll(self, result: CheckResult) -> RollView:
         check = self.rules.checks.get(result.check)

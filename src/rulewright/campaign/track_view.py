@@ -10,7 +10,7 @@ from rulewright.rules import Derived, Part, Ruleset, Track
 from rulewright.sheet import Account, Quote, Sheet, order, quote
 from rulewright.sheet.prices import currency_for, purses_for
 from rulewright.sheet.things import field
-from rulewright.sheet.wording import effects, signed, step_name, track_at
+from rulewright.sheet.wording import effects, money, signed, step_name, track_at
 
 
 def figure(sheet: Sheet, part: Part, work_out: Callable[[], Fact], track: str = "") -> Figure:
@@ -70,9 +70,17 @@ def offer_view(sheet: Sheet, quoted: Quote, secrets: bool) -> Offer:
     purses = purses_for(sheet, track)
     paid = {(Account.STEP, track.id), *((Account.BALANCE, purse.id) for purse in purses)}
     brought = [p for p in quoted.after.since(sheet.holdings) if (p.account, p.item) not in paid]
+    remarks = quoted.remarks
+    for posting in [p for p in brought if p.account is Account.BANKED and p.item == track.id]:
+        if posting.amount < 0 and quoted.currency:
+            brought.remove(posting)
+            banked = money(-posting.amount, quoted.currency)
+            remarks = (f"It uses {banked} already banked in {track.name}.", *remarks)
+    after = Sheet(rules, quoted.after)
+    first_values = rules.ladder_of(track).values.values() if moved and not quoted.start else ()
     check_after = None
     if moved and rules.check_of(track):
-        check_after = check_view(Sheet(rules, quoted.after), track)
+        check_after = check_view(after, track)
     priced = quoted.cost is not None and quoted.currency is not None
     return Offer(
         goal=quoted.goal.name if quoted.goal and moved else None,
@@ -85,9 +93,10 @@ def offer_view(sheet: Sheet, quoted: Quote, secrets: bool) -> Offer:
         training=rules.ladder_of(track).training,
         working=quoted.working,
         brings=tuple(effects(rules, brought, secrets)),
-        remarks=quoted.remarks,
+        remarks=remarks,
         dice=tuple(map(str, quoted.dice)),
         check_after=check_after,
+        first_values=tuple(figures(after, first_values, track)),
     )
 
 

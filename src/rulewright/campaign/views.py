@@ -28,7 +28,7 @@ class Balance:
     amount: int
     text: str
     in_use: bool
-    """False for a creation currency after Finish, and for an empty one that waits for Finish."""
+    """False for an empty one that nothing can be bought with at present."""
     becomes: str
     """In a draft, what Finish would turn it into."""
 
@@ -73,6 +73,8 @@ class Offer:
     dice: tuple[str, ...]
     """Rolls that the purchase makes, for which real dice may be typed."""
     check_after: CheckView | None
+    first_values: tuple[Figure, ...] = ()
+    """For a track that is not held yet, its values once it is."""
 
     @property
     def allowed(self) -> bool:
@@ -89,6 +91,7 @@ class TrackView:
     """With any listed field named in brackets, as descriptions write it."""
     facts: tuple[str, ...]
     depth: int
+    """How many of its parents are listed above it."""
     step: str | None
     step_text: str
     meaning: str
@@ -146,6 +149,9 @@ class SheetView:
     damage_taken: int = 0
     marks: tuple[str, ...] = ()
     """The notes that fights have left."""
+    choice_cards: tuple[ChoiceView, ...] = ()
+    """`choices`, with the first of any that are alike standing for them all."""
+    has_shop: bool = True
 
     @property
     def tracks(self) -> list[TrackView]:

@@ -35,5 +35,14 @@ def serve(
             # Some browsers keep the call waiting until they are closed.
             Thread(target=webbrowser.open, args=(url,), daemon=True).start()
 
+    def on_reopened(address: str) -> None:
+        click.echo(
+            f"The network is open to players again, at {address}, as you left it. "
+            "It is not encrypted. Close it on the Invite page.",
+            err=desk.as_json,
+        )
+
     path = library.named(desk.option) or next(iter(library.campaigns()), None)
-    server.serve(path, lan=lan, allow_hosts=allow_host, port=port, on_ready=on_ready)
+    server.serve(
+        path, lan=lan, allow_hosts=allow_host, port=port, on_ready=on_ready, on_reopened=on_reopened
+    )

@@ -171,7 +171,15 @@ class Attempt:
             contest=contest,
             options=tuple(each.name for each in self.options),
             values=self._shown_values(throw.total, counts),
+            aim=self._known_aim(),
         )
+
+    def _known_aim(self) -> str:
+        """Dice whose odds are past a limit can still be rolled."""
+        try:
+            return self.odds.aim
+        except Refused:
+            return ""
 
     def _refuse_if_barred(self, target: int | None) -> None:
         sheet, name = self.sheet, self.track.name

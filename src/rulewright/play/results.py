@@ -42,3 +42,10 @@ class CheckResult(Record):
     """The names of the check's options that were on."""
     values: tuple[tuple[str, str], ...] = ()
     """The check's own values, each with its name, as they were shown."""
+    aim: str = ""
+    """What the dice had to show, such as "roll 62 or less", if it can be said so simply."""
+
+    @property
+    def needed(self) -> str:
+        """The aim, where it names a number: "62 or less"."""
+        return self.aim.removeprefix("roll ") if self.aim.startswith("roll ") else ""

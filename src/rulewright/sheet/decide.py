@@ -1,5 +1,6 @@
 """Decides one request for one holder, under the rules of its day."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 
 from rulewright.errors import Refused
@@ -52,7 +53,20 @@ def decide(
         raise Refused(*reasons)
     if change.real_dice and not again:
         raise Refused(f"{len(change.real_dice)} more dice were typed than are needed.")
-    return Decision(change.holdings, tuple(change.remarks), change.rolled)
+    decision = Decision(change.holdings, tuple(change.remarks), change.rolled)
+    return _answered(rules, decision, request) if isinstance(request, requests.Create) else decision
+
+
+def _answered(rules: Ruleset, decision: Decision, request: requests.Create) -> Decision:
+    """The answers wait for every other grant, so that none is spent on what comes free."""
+    for each in request.answers:
+        move = requests.Choose(
+            holder=request.holder, choice=each.choice, option=each.option, rolled=decision.rolled
+        )
+        with suppress(Refused):
+            step = decide(rules, decision.after, move, request.holder, again=True)
+            decision = Decision(step.after, decision.remarks + step.remarks, step.rolled)
+    return decision
 
 
 def _in_turn(

@@ -13,6 +13,7 @@ from rulewright.rules.cells import band_of
 from rulewright.sheet.requests import Create
 
 ROLL = "roll"
+UNROLLABLE = "which its dice cannot roll."
 
 
 @dataclass
@@ -75,7 +76,7 @@ def _read_score(makings: Makings, score: Score, value: str, rng: Random) -> None
     elif re.fullmatch(r"[+-]?\d{1,9}", value):
         makings.scores[score.id] = number = int(value)
         if score.roll and not dice.possible(parse_roll(score.roll), number):
-            makings.remarks.append(f"{score.name} is {number}, which its dice cannot roll.")
+            makings.remarks.append(f"{score.name} is {number}, {UNROLLABLE}")
     elif value:
         raise Refused(f"{score.name} must be a whole number, not {value[:40]}.")
 

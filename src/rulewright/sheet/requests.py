@@ -58,6 +58,11 @@ class MayRoll(OneHolder):
     """What each roll came to, by its purpose. It is filled in when the request is first decided."""
 
 
+class Answer(Record):
+    choice: str
+    option: str
+
+
 class Create(MayRoll):
     kind: Literal["create"] = "create"
     name: str
@@ -65,6 +70,8 @@ class Create(MayRoll):
     seed: str
     scores: dict[str, int] = {}
     picks: dict[str, tuple[str, ...]] = {}
+    answers: tuple[Answer, ...] = ()
+    """To the choices that creation opens, in turn. One that does not fit is passed over."""
     seat: str = ""
     hidden: bool = False
 

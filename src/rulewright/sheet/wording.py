@@ -1,6 +1,6 @@
 """The table's words for amounts, steps and postings."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 
 from rulewright.formula import Value, show
@@ -10,6 +10,9 @@ from rulewright.sheet.requests import CHECK, PRICE, Adjustment, Choice
 
 GM = "gm"
 CREATION = "creation"
+
+# Amounts by account, item and detail.
+Sums = dict[tuple[Account, str, str], int]
 
 
 def source_of(part: str, key: str, step: str = "") -> str:
@@ -79,10 +82,27 @@ def adjustment_text(rules: Ruleset, adjustment: Adjustment) -> str:
     return f"{signed(adjustment.amount)} to {target}"
 
 
+def alike(choices: Iterable[Choice]) -> list[list[Choice]]:
+    """Together, those that differ only in the step that brought them."""
+    groups: dict[Choice, list[Choice]] = {}
+    for choice in choices:
+        groups.setdefault(choice.model_copy(update={"id": "", "label": ""}), []).append(choice)
+    return list(groups.values())
+
+
+def choices_label(rules: Ruleset, choices: Sequence[Choice]) -> str:
+    """One label for choices that are alike."""
+    first = choices[0]
+    if len(choices) == 1:
+        return first.label
+    what = f"gains of {signed(first.amount)} to place" if first.gives == "score" else "to choose"
+    return f"{len(choices) * first.picks} {what}, from {source_name(rules, first.source)}"
+
+
 def effects(rules: Ruleset, postings: Iterable[Posting], secrets: bool = True) -> list[str]:
     """What some postings do to one sheet. Without `secrets`, secret currencies are left out."""
     steps: dict[tuple[str, str], int] = {}
-    sums: dict[tuple[Account, str, str], int] = {}
+    sums: Sums = {}
     for posting in postings:
         if posting.account is Account.STEP:
             place = (posting.item, posting.detail)
@@ -91,12 +111,26 @@ def effects(rules: Ruleset, postings: Iterable[Posting], secrets: bool = True) -
             detail = "" if posting.account is Account.GAIN else posting.detail
             key = (posting.account, posting.item, detail)
             sums[key] = sums.get(key, 0) + posting.amount
-    lines = _step_effects(rules, steps)
+    lines = [*_score_effects(rules, sums), *_step_effects(rules, steps)]
     for (account, item, detail), amount in sums.items():
         posting = Posting(account, item, amount, detail)
         if amount and (secrets or not _is_secret(rules, posting)):
             lines.append(_effect(rules, posting))
-    return [line for line in lines if line]
+    return [line for line in (*lines, *_choice_effects(rules, sums)) if line]
+
+
+def _score_effects(rules: Ruleset, sums: Sums) -> list[str]:
+    """A score that is typed afresh. Its first number, or its last, is no change."""
+    scores = [(key[1], key[2], amount) for key, amount in sums.items() if key[0] is Account.SCORE]
+    old = {score: number for score, number, amount in scores if amount < 0}
+    new = {score: number for score, number, amount in scores if amount > 0 and score in old}
+    return [f"{rules.scores.name_of(key)} {old[key]} becomes {new[key]}" for key in new]
+
+
+def _choice_effects(rules: Ruleset, sums: Sums) -> list[str]:
+    opened = [key[2] for key, amount in sums.items() if key[0] is Account.CHOICE and amount > 0]
+    groups = alike(map(Choice.model_validate_json, opened))
+    return [f"{'a choice: ' if len(g) == 1 else ''}{choices_label(rules, g)}" for g in groups]
 
 
 def _step_effects(rules: Ruleset, steps: dict[tuple[str, str], int]) -> list[str]:
@@ -129,6 +163,9 @@ def _is_secret(rules: Ruleset, posting: Posting) -> bool:
 def _effect(rules: Ruleset, posting: Posting) -> str:
     account, item, amount, detail, _ = posting
     match account:
+        case Account.BANKED if amount < 0 and (currency := _currency_of(rules, posting)):
+            place = rules.tracks.name_of(item)
+            return f"draws {money(-amount, currency)} from what is banked in {place}"
         case Account.BALANCE | Account.BANKED:
             currency = _currency_of(rules, posting)
             text = money(amount, currency) if currency else f"{amount:,} {item}"
@@ -144,8 +181,6 @@ def _effect(rules: Ruleset, posting: Posting) -> str:
             return f"takes {amount:,} damage" if amount > 0 else f"heals {-amount:,}"
         case Account.MARK:
             return item if amount > 0 else f"no longer noted: {item}"
-        case Account.CHOICE if amount > 0:
-            return f"a choice: {Choice.model_validate_json(detail).label}"
         case Account.ADJUSTMENT:
             text = adjustment_text(rules, Adjustment.model_validate_json(detail))
             return text if amount > 0 else f"no longer {text}"

@@ -7,6 +7,7 @@ from functools import lru_cache
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
+from rulewright.campaign.drafts import dice_in_words
 from rulewright.campaign.story import LogLine
 from rulewright.rules import ORIGIN_NAMES
 from rulewright.sheet.wording import signed
@@ -49,6 +50,11 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters.update(
-    percent=percent, number=number, minus=minus, sentence=sentence, signed=signed
+    percent=percent,
+    number=number,
+    minus=minus,
+    sentence=sentence,
+    signed=signed,
+    in_words=dice_in_words,
 )
 templates.globals.update(ORIGIN_NAMES=ORIGIN_NAMES, told_before=told_before)

@@ -24,8 +24,13 @@ def serve(
     allow_hosts: Sequence[str],
     port: int | None,
     on_ready: Callable[[str], None],
+    on_reopened: Callable[[str], None] = lambda address: None,
 ) -> None:
-    """`on_ready` is given the GM's link. A campaign that does not exist yet means a first run."""
+    """A campaign that does not exist yet means a first run.
+
+    `on_ready` is given the GM's link, and then `on_reopened` the address of any network that
+    was left open to players, and so is open again.
+    """
     with (
         closing(Site(campaign, lan, allow_hosts)) as site,
         _listen("0.0.0.0" if lan else LOOPBACK, port) as listener,
@@ -49,6 +54,8 @@ def serve(
         # Otherwise each full collection walks every imported module, and holds up a tap.
         gc.freeze()
         on_ready(f"http://{LOOPBACK}:{site.port}/enter/{site.gm_keys.link}")
+        if door := site.lan.door:
+            on_reopened(f"{door.ip}:{door.port}")
         _MainServer(config, site.lan).run([listener])
 
 

@@ -1,9 +1,13 @@
 """Creation. Every change is saved at once, and can be changed again until Finish."""
 
+from contextlib import suppress
+
 from starlette.responses import Response
 
-from rulewright.campaign import characters, drafts, sheets
+from rulewright.campaign import NotFound, Receipt, characters, drafts, sheets
 from rulewright.campaign.views import SheetView
+from rulewright.sheet.keys import UNROLLABLE
+from rulewright.sheet.requests import Answer
 from rulewright.web.access import Who
 from rulewright.web.context import Context
 from rulewright.web.pages import party, shop
@@ -13,10 +17,8 @@ routes = Routes()
 
 
 def page(here: Context, view: SheetView) -> Response:
-    values = {**shop.shelves(here), **party.table_talk(here), "view": view}
-    return here.render(
-        "draft/page.html", form=drafts.draft_form(here.visit, holder=here.holder), **values
-    )
+    values = {**shop.shelves(here), **party.table_talk(here), **_makings(here, view)}
+    return here.render("draft/page.html", **values)
 
 
 @routes.get("/new", Who.TABLE)
@@ -37,14 +39,12 @@ def makings(here: Context) -> Response:
     view = sheets.sheet_view(here.visit, here.holder)
     if view.holder.finished:
         return here.go(here.at("h", here.holder))
-    form = drafts.draft_form(here.visit, holder=here.holder)
-    return here.render("draft/makings.html", view=view, form=form)
+    return here.render("draft/makings.html", **_makings(here, view))
 
 
 @routes.post("/h/{holder}/scores", Who.TABLE)
 def type_scores(here: Context) -> Response:
-    pairs = list(zip(here.texts("score"), here.texts("value"), strict=False))
-    return here.say(*characters.redraft(here.visit, here.holder, pairs).remarks)
+    return here.say(*_save_scores(here))
 
 
 @routes.post("/h/{holder}/roll-scores", Who.TABLE)
@@ -63,11 +63,16 @@ def pick(here: Context) -> Response:
     pairs = [(family, name) for name in picked]
     if any(picked):
         # Whatever cannot be combined with this pick gives way to it.
-        picks = {each.id: pick for each, pick in visit.rules.picks(visit.holder(here.holder).kind)}
-        own_rivals = picks[family].instead_of if family in picks else ()
-        rivals = (key for key in picks if key in own_rivals or family in picks[key].instead_of)
-        pairs += [(rival, "") for rival in rivals]
-    return here.say(*characters.redraft(visit, here.holder, pairs).remarks)
+        for each, _ in visit.rules.picks(visit.holder(here.holder).kind):
+            if each.id == family:
+                pairs += [(rival.id, "") for rival in drafts.rivals_of(visit.rules, each)]
+    return _changed(here, characters.redraft(visit, here.holder, pairs))
+
+
+@routes.post("/h/{holder}/answer-creation", Who.TABLE)
+def answer(here: Context) -> Response:
+    new = Answer(choice=here.text("choice"), option=here.text("option"))
+    return _changed(here, drafts.answer(here.visit, here.holder, new, here.text("instead_of")))
 
 
 @routes.post("/h/{holder}/discard", Who.TABLE)
@@ -78,5 +83,34 @@ def discard(here: Context) -> Response:
 
 @routes.post("/h/{holder}/finish", Who.TABLE)
 def finish(here: Context) -> Response:
+    """The scores come with it, so that it never finishes with others than those on show."""
+    if here.texts("score") and not here.visit.holder(here.holder).finished:
+        _save_scores(here)
+    view = sheets.sheet_view(here.visit, here.holder)
+    if here.flag("ask") and view.choices and not view.holder.finished:
+        return here.dialog("draft/unchosen.html", view=view)
     characters.finish(here.visit, here.holder)
     return here.go(here.at("h", here.holder))
+
+
+def _makings(here: Context, view: SheetView) -> dict[str, object]:
+    return {
+        "view": view,
+        "form": drafts.draft_form(here.visit, holder=here.holder),
+        "questions": drafts.creation_questions(here.visit, here.holder),
+    }
+
+
+def _save_scores(here: Context) -> list[str]:
+    pairs = list(zip(here.texts("score"), here.texts("value"), strict=False))
+    remarks = characters.type_scores(here.visit, here.holder, pairs)
+    # The form itself marks these, for as long as they hold.
+    return [remark for remark in remarks if not remark.endswith(UNROLLABLE)]
+
+
+def _changed(here: Context, receipt: Receipt) -> Response:
+    # A player may hold a draft that was begun in secret, whose entries they cannot read.
+    with suppress(NotFound):
+        if not receipt.repeated:
+            return here.done(receipt)
+    return here.say(*receipt.remarks)

@@ -37,7 +37,7 @@ def sheet(here: Context) -> Response:
 @routes.get("/h/{holder}/untrained", Who.TABLE)
 def untrained(here: Context) -> Response:
     here.skip_if_same_sheet()
-    shelves = shop.browse(here.visit, here.holder, here.text("search"))
+    shelves = shop.browse(here.visit, here.holder, here.text("search"), guess=True)
     items = [
         item
         for section in shelves.sections

@@ -14,11 +14,15 @@ def shelves(here: Context) -> dict[str, object]:
     """What shop/shelves.html needs."""
     visit = here.visit
     holder = visit.holder(here.holder)
+    purchases = shop.draft_purchases(visit, holder.id)
+    search, ladder = here.text("search"), here.text("ladder")
     return {
         "view": sheets.sheet_view(visit, holder.id),
         "ladders": [each for each in visit.rules.ladders.values() if each.kind == holder.kind],
-        "shelves": shop.browse(visit, holder.id, here.text("search"), here.text("ladder")),
-        "purchases": shop.draft_purchases(visit, holder.id),
+        "shelves": shop.browse(visit, holder.id, search, ladder, guess=True),
+        "on_sale": sheets.ladders_on_sale(visit.sheet(holder), visit.is_gm),
+        "purchases": purchases,
+        "last_bought": {each.track: each.line for each in purchases},
     }
 
 

@@ -13,6 +13,11 @@ export function clearToast() {
   toast.replaceChildren();
 }
 
+// After another write, a toast's Undo would no longer mean the last thing done.
+export function clearUndo() {
+  if (toast.querySelector("[hx-post]")) clearToast();
+}
+
 // Reasons go at the end of the form that was refused, or else in the toast.
 export function showReasons(source, reasons) {
   const box = element("div", "refusal", reasons);

@@ -1,6 +1,6 @@
 // Writes act once, and a refusal says why and loses nothing.
 import { hold, refresh, release } from "./live.js";
-import { clearReasons, closeDialog, element, showReasons } from "./overlays.js";
+import { clearReasons, clearUndo, closeDialog, element, showReasons } from "./overlays.js";
 
 const DOUBLE_TAP_MS = 400;
 const SAME_SPOT_PX = 24;
@@ -87,6 +87,7 @@ document.addEventListener("htmx:beforeOnLoad", (event) => {
   if (xhr.status < 400) {
     if (!isWrite(event.detail)) return;
     clearReasons(source);
+    clearUndo();
     if (source.closest("dialog") && !source.closest("[data-stays]") && !opensDialog(xhr)) {
       closeDialog();
     }
