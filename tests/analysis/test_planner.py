@@ -187,3 +187,18 @@ def test_plans_and_budgets_match_brute_force(seed):
     _, cost = min((-worth(sheet), cost) for sheet, cost in sheets if cost[0] <= budget)
     found = best_use(start, ["A", "B"], budget)
     assert (found.cost.get("coin", 0), found.cost.get("slots", 0)) == cost
+
+
+def test_a_plan_across_two_creation_pools_counts_both_and_claims_no_proof():
+    rules = written("""
+        name = "Pools"
+        currencies.coin = {}
+        currencies.grant = { stands_in_for = "coin", only_for = "true" }
+        kinds.character.grants.one = { currency = "grant", amount = 3 }
+        kinds.character.grants.two = { currency = "coin", amount = 9 }
+        ladders.art = { steps = "1..3", currency = "coin", price = 5 }
+        tracks.art.Juggling = {}
+    """)
+    sheet = Character(rules).sheet
+    found = plan(sheet, read_goals(sheet, ["Juggling>=2"]))
+    assert (found.cost, found.proved) == ({"grant": 3, "coin": 7}, False)

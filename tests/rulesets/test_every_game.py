@@ -13,7 +13,7 @@ from tests.rulesets.table import GAMES, ROOT, Character, game, written
 
 # Bundled ids that are also plain words of the engine or the browser.
 ORDINARY = {"Cap", "Escape", "Familiar", "History", "Legend", "Level", "Library", "Navigation"}
-ORDINARY |= {"Running", "Searching", "Tracking", "Hiding", "Basic", "Advanced"}
+ORDINARY |= {"Running", "Searching", "Tracking", "Hiding", "Basic", "Advanced", "Market"}
 
 
 def test_the_games_on_offer():

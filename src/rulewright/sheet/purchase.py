@@ -32,6 +32,8 @@ class Quote:
 
     Where `currency` runs out and another pays the rest, this is its share. `working` has the whole.
     """
+    paid: Counter[str]
+    """What each currency pays."""
     barriers: tuple[str, ...]
     """Reasons that no money would mend."""
     shortfall: str
@@ -125,6 +127,7 @@ class _Till:
             goal=change.sheet.step(track),
             currency=self.currency,
             cost=self.cost,
+            paid=self.paid,
             barriers=tuple(dict.fromkeys(self.barriers)),
             shortfall=self._shortfall(total, before),
             unconfirmed=f"Needs {training}, which the GM confirms." if training else "",

@@ -30,8 +30,8 @@ class Market:
         self._follow_grants()
         self.earned = self._earned()
         """Currencies that purchases bring, and so cannot be overspent. The GM awards the rest."""
-        self.is_certain = not any(map(self.moves, self._naming_reads))
-        """False if what a grant or modifier names may change along the way."""
+        self.is_certain = not (any(map(self.moves, self._naming_reads)) or self._has_pools())
+        """False if what a grant or modifier names, or which purse pays, may change on the way."""
 
     def spy(self, holdings: Holdings, reads: set[Lever]) -> Sheet:
         return SpySheet(self.rules, holdings, reads, self.carriers)
@@ -54,6 +54,10 @@ class Market:
                     steps = []
             self._ahead[key] = steps
         return self._ahead[key]
+
+    def _has_pools(self) -> bool:
+        pools = (each for each in self.rules.currencies.values() if each.stands_in_for)
+        return any(not each.pays_for_all and self.sheet.balance(each.id) > 0 for each in pools)
 
     def _on_sale(self) -> Iterator[tuple[str, str]]:
         sheet = self.sheet

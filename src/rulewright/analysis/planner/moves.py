@@ -25,6 +25,8 @@ class Outcome:
     after: Holdings
     currency: str = ""
     cost: int = 0
+    paid: Counter[str] = field(default_factory=Counter)
+    """By currency. In a draft, a second one may pay what the first cannot."""
     barriers: tuple[str, ...] = ()
     shortfall: str = ""
     remarks: tuple[str, ...] = ()
@@ -41,8 +43,7 @@ class Route:
 
     def then(self, outcome: Outcome) -> "Route":
         cost = self.cost.copy()
-        if outcome.currency:
-            cost[outcome.currency] += outcome.cost
+        cost.update(outcome.paid)
         return Route(outcome.after, (*self.outcomes, outcome), cost)
 
 
@@ -67,6 +68,7 @@ def try_move(
         after=quote.after,
         currency=currency,
         cost=quote.cost or 0,
+        paid=quote.paid,
         barriers=barriers,
         shortfall=quote.shortfall,
         remarks=quote.remarks,

@@ -177,7 +177,7 @@ def _for_draft(market: Market, goals: Sequence[Goal], watch: Watch) -> tuple[Rou
     if best is None or sum(best.cost.values()) > sum(route.cost.values()):
         best = _replayed(market, [FINISH, *_moves(route)], goals)
     assert best is not None
-    return best, proved and not survey.minds_finishing
+    return best, proved and market.is_certain and not survey.minds_finishing
 
 
 def _measure(sheet: Sheet, track: Track) -> Goal:

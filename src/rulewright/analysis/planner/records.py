@@ -72,7 +72,8 @@ def merged(steps: Iterable[PlanStep]) -> list[PlanStep]:
             runs
             and isinstance(last.move, Buy)
             and isinstance(step.move, Buy)
-            and (last.move.track, last.affordable) == (step.move.track, step.affordable)
+            and (last.move.track, last.currency) == (step.move.track, step.currency)
+            and last.affordable == step.affordable
         ):
             move = step.move.model_copy(update={"start": last.move.start})
             brings = last.brings + step.brings
@@ -133,8 +134,9 @@ def describe(
     short: dict[str, int] = {}
     for outcome in route.outcomes:
         if outcome.shortfall:
-            debt = -outcome.after.total(Account.BALANCE, outcome.currency)
-            short[outcome.currency] = max(debt, short.get(outcome.currency, 0))
+            for key in outcome.paid:
+                if (debt := -outcome.after.total(Account.BALANCE, key)) > 0:
+                    short[key] = max(debt, short.get(key, 0))
     return Plan(
         goals=tuple(goals),
         standings=tuple(standings),
