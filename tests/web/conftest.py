@@ -30,7 +30,8 @@ from rulewright.web import lan
 from rulewright.web.server import serve
 lan.addresses = lambda: [lan.Address(ip, "Wi-Fi") for ip in {NETWORKS}]
 serve(Path(sys.argv[1]) if sys.argv[1] else None, lan=False, allow_hosts=["{LAN_NAME}"],
-      port=int(sys.argv[2]), on_ready=lambda link: print(link, flush=True))
+      port=int(sys.argv[2]), on_ready=lambda link: print(link, flush=True),
+      on_reopened=lambda address: print(address, flush=True))
 """
 
 

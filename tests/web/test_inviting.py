@@ -63,6 +63,7 @@ def test_a_restart_takes_the_phones_back_until_the_gm_closes_the_network(server)
     server.stop()
     server.start()
     assert "Sesska" in phone.get("/mine", follow_redirects=True).text
+    assert server.process.stdout.readline().startswith(f"{ROOM}:"), "the GM is told"
     with phone.stream("GET", "/events") as stream:
         lines = stream.iter_lines()
         next(lines)

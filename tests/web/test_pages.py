@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from rulewright.campaign import characters
+from rulewright.campaign.fights import wounds
 from rulewright.rules import bundled_names
 
 EXAMPLES = sorted((Path(__file__).parents[2] / "examples").glob("*.toml"))
@@ -36,3 +38,34 @@ def test_an_uploaded_rules_file_starts_a_campaign_or_says_why_not(serve):
     rules = b'extends = "karil"\nname = "Our Karil"'
     good = gm.write("/campaigns/upload", files={"rules": ("mine.toml", rules)})
     assert "Our Karil" in gm.get(good.headers["hx-redirect"]).text
+
+
+def test_the_shared_pages_lead_to_every_feature(serve):
+    server = serve("karil")
+    gm, holder = server.gm(), server.visit.holders()[0].id
+    wounds.hurt(server.visit, [holder], 2)
+    sheet, party = gm.get(f"/h/{holder}").text, gm.get("/").text
+    for address in ("/plan", "/pinned", "/export", "/fight/summons"):
+        assert f'{address}"' in sheet
+    for page in (sheet, party):
+        assert "2 damage taken" in page
+        assert "Rest and heal" in page
+    assert "/rules/handout" in party
+    assert "/campaigns/scratch" in gm.get(f"{server.origin}/").text
+    assert "Rest and heal" not in server.player(holder).get("/").text
+
+
+def test_a_game_with_nothing_for_sale_shows_no_shop(serve):
+    server = serve("skilless-basic")
+    gm = server.gm()
+    draft = server.origin + gm.write("/new", name="Newt").headers["hx-redirect"]
+    for address in (draft, f"/h/{server.visit.find('Faelan Reed').id}"):
+        assert not re.search(r"Shop|in the shop|0 points", gm.get(address).text)
+
+
+def test_a_draft_shows_score_gains_and_which_picks_exclude_each_other(serve):
+    server = serve("skilless-loose")
+    holder = characters.create(server.visit, "Newt", [("background", "Labourer")]).holder
+    page = server.gm().get(f"/h/{holder}").text
+    assert "10, becomes <strong>12" in page
+    assert page.count("It is either this or") == 2

@@ -96,7 +96,7 @@ def type_scores(visit: Visit, holder: str, pairs: Pairs) -> tuple[str, ...]:
     except (Forbidden, NotFound):
         raise
     except Refused as refusal:
-        reasons = []
+        reasons: list[str] = []
         for pair in pairs:
             try:
                 redraft(keyless, holder, [pair])

@@ -95,7 +95,7 @@ def creation_questions(visit: Visit, holder: str) -> list[Question]:
         return []
     # One that needed a purchase first was answered by an entry of its own.
     still_open = visit.campaign.ledger.holdings(holder).items(Account.CHOICE)
-    found = questions(visit.rules, creation[1])
+    found = sorted(questions(visit.rules, creation[1]), key=lambda each: each.choice.id)
     return [each for each in found if each.answer or each.choice.id in still_open]
 
 
