@@ -20,6 +20,7 @@ from rulewright.campaign.views import (
 )
 from rulewright.campaign.visit import Holder, Visit, reads
 from rulewright.errors import Refused
+from rulewright.formula.effort import bounded
 from rulewright.play.checks import track_to_roll
 from rulewright.play.contests import Winner, contest_odds
 from rulewright.rules import Currency, Ladder, Ruleset, Track
@@ -80,7 +81,10 @@ def odds_of_contest(
     return contest_odds(first, second)
 
 
-def sections(sheet: Sheet, tracks: Iterable[Track], secrets: bool) -> tuple[Section, ...]:
+@bounded
+def sections(
+    sheet: Sheet, tracks: Iterable[Track], secrets: bool, priced: bool
+) -> tuple[Section, ...]:
     rules = sheet.rules
     by_ladder: dict[str, list[Track]] = {ladder: [] for ladder in rules.ladders}
     for track in tracks:
@@ -91,9 +95,9 @@ def sections(sheet: Sheet, tracks: Iterable[Track], secrets: bool) -> tuple[Sect
         # The order of picks can matter to the rules. Any other list is easier by name.
         ordered = in_tree_order(rules, members, by_name=ladder.pick is None)
         listed = {track.id for track in ordered}
-        views = (_nested(rules, track_view(sheet, track, secrets), listed) for track in ordered)
+        views = (track_view(sheet, track, secrets, priced) for track in ordered)
         if ordered:
-            found.append(Section(ladder, tuple(views)))
+            found.append(Section(ladder, tuple(_nested(rules, view, listed) for view in views)))
     return tuple(found)
 
 
@@ -145,7 +149,9 @@ def _build(moment: _Moment) -> SheetView:
     return view_of_sheet(moment.visit.sheet(moment.holder, True), moment.holder, moment.secrets)
 
 
-def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool) -> SheetView:
+@bounded
+def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool, priced: bool = False) -> SheetView:
+    """Pricing each track's next step takes longer than all the rest, and a sheet shows no price."""
     rules, holdings = sheet.rules, sheet.holdings
     shown = rules.tracks.in_order({*holdings.items(Account.STEP), *_banked_in(sheet, secrets)})
     scores = (score for score in rules.scores.values() if score.kind == sheet.kind)
@@ -157,7 +163,7 @@ def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool) -> SheetView:
         balances=tuple(_balances(sheet, secrets)),
         scores=tuple(figure(sheet, score, partial(sheet.score, score)) for score in scores),
         values=tuple(figures(sheet, values)),
-        sections=sections(sheet, shown, secrets),
+        sections=sections(sheet, shown, secrets, priced),
         groups=tuple(_groups(sheet)),
         choices=tuple(_choices(sheet)),
         adjustments=tuple(

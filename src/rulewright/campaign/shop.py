@@ -65,7 +65,7 @@ def browse(
     guessed = guess and not found
     if guessed:
         found = [track for track in stock if _is_near(words, track)]
-    shown = sections(sheet, found[:MOST_SHOWN], visit.is_gm)
+    shown = sections(sheet, found[:MOST_SHOWN], visit.is_gm, priced=True)
     return Shelves(shown, max(0, len(found) - MOST_SHOWN), guessed and bool(found))
 
 

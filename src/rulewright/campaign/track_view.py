@@ -100,7 +100,7 @@ def offer_view(sheet: Sheet, quoted: Quote, secrets: bool) -> Offer:
     )
 
 
-def track_view(sheet: Sheet, track: Track, secrets: bool) -> TrackView:
+def track_view(sheet: Sheet, track: Track, secrets: bool, priced: bool = True) -> TrackView:
     rules = sheet.rules
     ladder, step = rules.ladder_of(track), sheet.step(track)
     currency = currency_for(sheet, track)
@@ -120,17 +120,16 @@ def track_view(sheet: Sheet, track: Track, secrets: bool) -> TrackView:
         banked=None if is_secret else sheet.banked(track),
         values=tuple(figures(sheet, ladder.values.values(), track)),
         check=check_view(sheet, track) if rules.check_of(track) else None,
-        offer=None if is_secret else _next_step(sheet, track, secrets),
+        offer=_next_step(sheet, track, secrets) if priced and not is_secret else None,
     )
 
 
 def in_tree_order(rules: Ruleset, tracks: Iterable[Track], by_name: bool) -> list[Track]:
     """Each track straight after its parent."""
-    places = {key: place for place, key in enumerate(rules.tracks)}
 
     def path(track: Track) -> list[tuple[str, int]]:
         chain = (*rules.parents_of(track), track)
-        return [(each.name.casefold() if by_name else "", places[each.id]) for each in chain]
+        return [(e.name.casefold() if by_name else "", rules.tracks.place_of(e)) for e in chain]
 
     return sorted(tracks, key=path)
 

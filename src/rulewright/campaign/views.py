@@ -100,7 +100,10 @@ class TrackView:
     values: tuple[Figure, ...]
     check: CheckView | None
     offer: Offer | None
-    """For the next step, with any training taken as confirmed. None if there is none to buy."""
+    """For the next step, with any training taken as confirmed.
+
+    None if there is none to buy, and on a sheet that was not asked for its prices.
+    """
 
 
 @dataclass(frozen=True)

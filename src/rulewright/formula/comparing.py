@@ -5,6 +5,7 @@ import operator
 from fractions import Fraction
 
 from rulewright.dice import Dice
+from rulewright.formula.effort import spend
 from rulewright.formula.errors import FormulaError
 from rulewright.formula.values import NEVER, Number, Thing, Value, as_list, as_number, flatten
 
@@ -12,7 +13,6 @@ ORDERINGS = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operat
 DICE_COMPARED = (
     "Dice cannot be compared, as they are not rolled yet. To count successes, write 5d10cs>=8."
 )
-MOST_PAIRS = 1_000_000
 
 
 def compare(op: str, left: Value, right: Value) -> bool:
@@ -35,6 +35,7 @@ def _size(value: Value) -> Number | float | None:
 def _equal(left: Value, right: Value) -> bool:
     if isinstance(left, tuple) or isinstance(right, tuple):
         these, those = as_list(left), as_list(right)
+        spend(len(these))
         return len(these) == len(those) and all(map(_equal, these, those))
     if left is None or right is None:
         return left is right
@@ -52,6 +53,5 @@ def _facing(value: Value, other: Value) -> Value:
 
 def _among(left: Value, right: Value) -> bool:
     wanted, offered = flatten((left,)), flatten(as_list(right))
-    if len(wanted) * len(offered) > MOST_PAIRS:
-        raise FormulaError(f"These lists are too long: the limit is {MOST_PAIRS:,} comparisons.")
+    spend(len(wanted) * len(offered))
     return any(_equal(one, other) for one in wanted for other in offered)

@@ -8,6 +8,7 @@ from rulewright.errors import Refused
 from rulewright.formula import syntax
 from rulewright.formula.arithmetic import calculate
 from rulewright.formula.comparing import compare
+from rulewright.formula.effort import spend
 from rulewright.formula.errors import FormulaError, fault
 from rulewright.formula.functions import find_function
 from rulewright.formula.modifiers import build_pool
@@ -63,6 +64,7 @@ class Evaluator:
         if isinstance(owner, Thing):
             return self.found(node, owner.attribute(node.name))
         if isinstance(owner, tuple):
+            spend(len(owner))
             return flatten(self._attribute_of(each, node) for each in owner)
         if owner is None:
             return None

@@ -9,27 +9,34 @@ from rulewright.errors import Refused
 from rulewright.formula import checking, explaining, reading
 from rulewright.formula.arithmetic import as_dice
 from rulewright.formula.checking import Shape
+from rulewright.formula.effort import bounded, spend
 from rulewright.formula.errors import FormulaError, fault
 from rulewright.formula.evaluator import Evaluator
 from rulewright.formula.syntax import Given, Name, Node, Throw
 from rulewright.formula.values import Fact, Scope, Value
 
 _TOO_DEEP = "Too many formulas rest on one another here: the chain is past the limit."
+_EXPLAINING = 3  # Times the work of evaluating.
 
 
 @dataclass(frozen=True)
 class Formula:
     text: str
     _tree: Node = field(repr=False, compare=False)
+    _size: int = field(repr=False, compare=False)
 
+    @bounded
     def evaluate(self, scope: Scope) -> Value:
+        spend(self._size)
         try:
             return Evaluator(self.text, scope).value(self._tree)
         except RecursionError:
             raise FormulaError(_TOO_DEEP) from None
 
+    @bounded
     def explain(self, scope: Scope, label: str) -> Fact:
         """The value, with the arithmetic behind it and the facts that it used."""
+        spend(self._size * _EXPLAINING)
         try:
             return explaining.explain(self._tree, self.text, scope, label)
         except RecursionError:
@@ -47,11 +54,13 @@ class Formula:
         """Its look-ups, but for those under an `if` whose condition reads one of the guards."""
         return list(reading.uses(self._tree, guards))
 
+    @bounded
     def inputs(self, scope: Scope, varying: frozenset[str]) -> list[Value]:
         """The values of the largest pieces that use none of the varying names.
 
         Scopes that agree on these agree on the result, so they can be the key of a cache.
         """
+        spend(self._size)
         evaluator = Evaluator(self.text, scope)
         return [evaluator.value(piece) for piece in _steady_pieces(self._tree, varying)]
 
@@ -61,7 +70,8 @@ class Formula:
 
 @lru_cache(maxsize=4096)
 def parse(text: str) -> Formula:
-    return Formula(text, _tree(text, typed_roll=False))
+    tree = _tree(text, typed_roll=False)
+    return Formula(text, tree, _size(tree))
 
 
 def parse_roll(text: str) -> Dice:
@@ -74,6 +84,10 @@ def parse_roll(text: str) -> Dice:
         return as_dice(value)
     except Refused as refusal:
         raise fault(str(refusal), text, tree.at) from None
+
+
+def _size(node: Node) -> int:
+    return 1 + sum(map(_size, node.children))
 
 
 @lru_cache(maxsize=1024)

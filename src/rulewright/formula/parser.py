@@ -1,9 +1,11 @@
 """Text to a tree. This is the one module that imports lark, and it is loaded on first use."""
 
+from contextlib import suppress
 from fractions import Fraction
 from functools import cache
 
 from lark import Lark, Token, Transformer, UnexpectedInput, UnexpectedToken, v_args
+from platformdirs import user_cache_path
 
 from rulewright.formula import grammar, syntax
 from rulewright.formula.errors import FormulaError, fault
@@ -41,8 +43,20 @@ def parse_tree(text: str, *, typed_roll: bool) -> Node:
 @cache
 def _parser(typed_roll: bool) -> Lark:
     if typed_roll:
-        return Lark(grammar.ROLL, parser="lalr", transformer=_RollBuilder())
-    return Lark(grammar.FORMULA, parser="lalr", transformer=_Builder())
+        return Lark(grammar.ROLL, parser="lalr", transformer=_RollBuilder(), cache=_kept("roll"))
+    return Lark(grammar.FORMULA, parser="lalr", transformer=_Builder(), cache=_kept("formula"))
+
+
+def _kept(name: str) -> str:
+    """Where lark keeps a grammar's tables, which take longer to build than a sheet does.
+
+    It builds them again if the file is missing, stale or damaged. Its own choice of folder is
+    one that other users can write to.
+    """
+    folder = user_cache_path("rulewright", appauthor=False)
+    with suppress(OSError):
+        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return str(folder / f"{name}.tables")
 
 
 def _inspect(tree: Node, text: str) -> None:

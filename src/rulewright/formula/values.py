@@ -7,6 +7,7 @@ from fractions import Fraction
 from typing import Final, NamedTuple, TypeAlias
 
 from rulewright.dice import Dice
+from rulewright.formula.effort import spend
 from rulewright.formula.errors import FormulaError
 
 LARGEST_NUMBER = 10**18
@@ -121,9 +122,11 @@ def flatten(values: Iterable[Value]) -> tuple[Value, ...]:
     for value in values:
         if isinstance(value, tuple):
             flat.extend(flatten(value))
+            limit_list(len(flat))
         else:
             flat.append(value)
-        limit_list(len(flat))
+    limit_list(len(flat))
+    spend(len(flat))
     return tuple(flat)
 
 
@@ -139,6 +142,8 @@ def limit_list(length: int) -> None:
 
 def tidy(number: Number) -> Number:
     """A whole fraction as an integer. Refuses numbers that have grown out of hand."""
+    if type(number) is int and abs(number) <= LARGEST_NUMBER:
+        return number
     if abs(number.numerator) > LARGEST_NUMBER or number.denominator > LARGEST_NUMBER:
         raise FormulaError(f"This number has too many digits: the limit is {LARGEST_NUMBER:,}.")
     return number.numerator if number.denominator == 1 else number

@@ -10,6 +10,7 @@ from typing import NamedTuple
 from rulewright import dice
 from rulewright.errors import Refused
 from rulewright.formula import Fact, Thing, Working, as_list, as_number, parse, tidied
+from rulewright.formula.effort import bounded
 from rulewright.play.results import CheckResult, Throw
 from rulewright.rules import Catalog, Check, Option, Outcome, Ruleset, Track
 from rulewright.sheet import Sheet
@@ -44,6 +45,7 @@ class CheckOdds:
 
 
 class Attempt:
+    @bounded
     def __init__(
         self,
         sheet: Sheet,
@@ -261,6 +263,7 @@ class _Question:
 
 
 @lru_cache(maxsize=512)
+@bounded
 def _odds(question: _Question) -> CheckOdds:
     attempt = question.attempt
     falls = dice.joint_odds(attempt.dice, attempt.counted_faces)

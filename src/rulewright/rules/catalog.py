@@ -1,7 +1,7 @@
 """Parts by id, found by name in any letter case."""
 
 import unicodedata
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import ItemsView, Iterable, Iterator, Mapping, ValuesView
 from typing import Generic
 
 from rulewright.errors import Refused, suggestion
@@ -34,6 +34,15 @@ class Catalog(Mapping[str, P], Generic[P]):
 
     def __contains__(self, key: object) -> bool:
         return key in self._parts
+
+    def values(self) -> ValuesView[P]:
+        return self._parts.values()
+
+    def items(self) -> ItemsView[str, P]:
+        return self._parts.items()
+
+    def place_of(self, part: P) -> int:
+        return self._places[part.id]
 
     def in_order(self, keys: Iterable[str]) -> list[P]:
         """The parts with these ids, in the order of the rules. Unknown ids are left out."""

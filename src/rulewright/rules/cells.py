@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 from rulewright.formula import NEVER, Value, parse_roll
 
@@ -20,12 +21,17 @@ def cell_value(cell: object) -> Value:
         return int(exact) if exact.denominator == 1 else exact
     if cell is None or isinstance(cell, int):
         return cell
-    text = str(cell).strip().replace("−", "-")
+    return _text_value(str(cell))
+
+
+@lru_cache(maxsize=1024)
+def _text_value(cell: str) -> Value:
+    text = cell.strip().replace("−", "-")
     if text.lower() in ("none", "never"):
         return NEVER if text.lower() == "never" else None
     if WHOLE_NUMBER.fullmatch(text):
         return int(text.replace(",", ""))
-    return parse_roll(text) if DICE.match(text) else str(cell)
+    return parse_roll(text) if DICE.match(text) else cell
 
 
 @dataclass(frozen=True)
@@ -38,6 +44,7 @@ class Band:
         return above_low and (self.high is None or number <= self.high)
 
 
+@lru_cache(maxsize=4096)
 def band_of(heading: str) -> Band | None:
     """Reads "8", "4-5", "..3", "19+" and "91-00". Any other heading is a name."""
     plain = heading.replace("–", "-").replace("−", "-").replace(" ", "")

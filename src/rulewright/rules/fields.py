@@ -1,7 +1,10 @@
 """The fields that a ladder declares for its tracks, or a group for its traits."""
 
+from functools import lru_cache
+
 from rulewright.errors import Refused
 from rulewright.formula import Value, parse_roll
+from rulewright.formula.effort import spend
 from rulewright.rules.catalog import Catalog, fold
 from rulewright.rules.cells import cell_value
 from rulewright.rules.parts import OpenPart, Part
@@ -12,24 +15,31 @@ from rulewright.rules.tables import columns_of
 
 def options(rules: Ruleset, column: Column) -> Catalog[Part]:
     """What a field with `among` may hold: parts of the rules, a table's headings, or words."""
-    words = list(column.among)
+    return _options(rules, column.name.lower(), column.among)
+
+
+@lru_cache(maxsize=64)
+def _options(rules: Ruleset, noun: str, among: tuple[str, ...]) -> Catalog[Part]:
+    words = list(among)
     if len(words) == 1:
         listed = rules.listing(words[0])
         if listed is not None:
-            return Catalog(column.name.lower(), listed)
+            return Catalog(noun, listed)
         section, _, name = words[0].partition(".")
         if section in ("rows", "columns") and (table := rules.tables.match(name)):
             words = list(table.cells) if section == "rows" else columns_of(table)
     parts = (Part.model_construct(id=word, name=word) for word in words)
-    return Catalog(column.name.lower(), parts)
+    return Catalog(noun, parts)
 
 
 def written(part: OpenPart, column: Column) -> object:
     """The cell as the file has it, or the field's default."""
-    if column.id in part.cells:
-        return part.cells[column.id]
-    for key, cell in part.cells.items():
-        if fold(key) == fold(column.id):
+    cells = part.cells
+    if column.id in cells:
+        return cells[column.id]
+    wanted = fold(column.id)
+    for key, cell in cells.items():
+        if fold(key) == wanted:
             return cell
     return column.default
 
@@ -42,6 +52,7 @@ def items_in(cell: object) -> list[object]:
 def field_items(rules: Ruleset, part: OpenPart, column: Column) -> list[Part | Value]:
     """Each thing that the field holds: nothing for "none", and one unless it takes many."""
     cells = items_in(written(part, column))
+    spend(len(cells))
     if column.among:
         known = options(rules, column)
         return [known.need(str(each)) for each in cells]

@@ -64,8 +64,11 @@ class Ruleset:
             for ladder in self.ladders.values()
         }
         self._tracks_on: dict[str, list[Track]] = {}
+        self._lineages: dict[str, list[Track]] = {}
+        self._children: dict[str, list[Track]] = {}
         for track in self.tracks.values():
             self._tracks_on.setdefault(track.ladder, []).append(track)
+            self._children.setdefault(track.parent, []).append(track)
 
     @cached_property
     def modified(self) -> frozenset[str]:
@@ -90,13 +93,18 @@ class Ruleset:
         wanted = tag.casefold()
         return [track for track in self.tracks.values() if wanted in map(str.casefold, track.tags)]
 
+    def children_of(self, track: Track) -> list[Track]:
+        return self._children.get(track.id, [])
+
     def parents_of(self, track: Track) -> list[Track]:
         """From the most general down to the track's own parent."""
-        parents: list[Track] = []
-        while track.parent in self.tracks and len(parents) < len(self.tracks):
-            track = self.tracks[track.parent]
-            parents.append(track)
-        return parents[::-1]
+        if track.parent not in self._lineages:
+            parents, child = list[Track](), track
+            while child.parent in self.tracks and len(parents) < len(self.tracks):
+                child = self.tracks[child.parent]
+                parents.append(child)
+            self._lineages[track.parent] = parents[::-1]
+        return self._lineages[track.parent].copy()
 
     def check_of(self, track: Track) -> Check | None:
         return self.checks.get(track.check or self.ladder_of(track).check)

@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from rulewright.errors import Refused
 from rulewright.formula import Fact, Thing, Value, as_number, show
+from rulewright.formula.effort import spend
 from rulewright.rules.catalog import fold
 from rulewright.rules.cells import band_of, cell_value
 from rulewright.rules.schema import Table
@@ -43,7 +44,7 @@ class TableThing(Thing):
             return Fact(cell_value(cell), label)
         if self._table.default is None:
             raise Refused(f"The table {self.label} has nothing for {show(key)}.")
-        if not self._is_row and columns_of(self._table):
+        if not self._is_row and any(isinstance(row, dict) and row for row in self._cells.values()):
             return Fact(TableThing(self._table, {}, label))
         return Fact(cell_value(self._table.default), label)
 
@@ -52,6 +53,7 @@ class TableThing(Thing):
             names = (key,) if isinstance(key, str) else (key.key, key.label)
             if heading := self._named(names):
                 return heading
+        spend(len(self._cells) // 4)
         bands = [(heading, band_of(heading)) for heading in self._cells]
         if isinstance(key, str) or not any(band for _, band in bands):
             return None
@@ -63,5 +65,6 @@ class TableThing(Thing):
     def _named(self, names: tuple[str, ...]) -> str | None:
         if names[0] in self._cells:
             return names[0]
+        spend(len(self._cells) // 4)
         spellings = {fold(heading): heading for heading in self._cells}
         return next((spellings[fold(name)] for name in names if fold(name) in spellings), None)

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from rulewright.formula import Fact, Value, Working, parse, show
+from rulewright.formula.effort import spend
 from rulewright.rules import Modifier, Track
 from rulewright.sheet.holdings import Account
 from rulewright.sheet.requests import CHECK, PRICE, Adjustment
@@ -77,6 +78,8 @@ class Bonuses:
         return Fact(value, base.label, Working(base.label, show(value), parts=tuple(parts)))
 
     def override(self, to: str, track: Track | None) -> Adjustment | None:
+        if not self.adjustments:
+            return None
         fixed = [each for each in self._adjusting(to, track) if each.fixed]
         return max(fixed, key=lambda each: bool(each.track), default=None)
 
@@ -102,8 +105,11 @@ class Bonuses:
 
     def _modifying(self, to: str, track: Track | None) -> Iterator[Bonus]:
         sheet = self._sheet
+        if to not in sheet.rules.modified:
+            return
         if to not in self._held:
             self._held[to] = list(self._gather(to))
+        spend(len(self._held[to]))
         for held in self._held[to]:
             if self._reaches(held, track) and sheet.holds(held.modifier.when, held.local):
                 fact = sheet.work(held.modifier.amount, held.label, held.local)
@@ -122,8 +128,7 @@ class Bonuses:
 
     def _gather(self, to: str) -> Iterator[_Held]:
         sheet, rules = self._sheet, self._sheet.rules
-        if to not in rules.modified:
-            return
+        spend(len(sheet.traits) + len(sheet.tracks))
         for trait in sheet.traits:
             shared = rules.groups[trait.group].modifiers
             for modifier in (*shared.values(), *trait.modifiers.values()):

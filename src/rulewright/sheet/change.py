@@ -5,10 +5,14 @@ from random import Random
 
 from rulewright import dice
 from rulewright.errors import Refused
+from rulewright.formula.effort import spend
 from rulewright.rules import Ruleset, Track
 from rulewright.sheet.holdings import Account, Holdings, Particular, Posting
 from rulewright.sheet.requests import MayRoll
 from rulewright.sheet.sheet import Sheet
+
+# In steps of work. After each posting, the sheet is worked out afresh.
+POSTING = 20
 
 
 class Change:
@@ -49,6 +53,7 @@ class Change:
     def post(
         self, account: Account, item: str, amount: int = 1, detail: str = "", source: str = ""
     ) -> None:
+        spend(POSTING + len(self.holdings.lines(account, item)))
         self.holdings.post(Posting(account, item, amount, detail, source))
         self._sheet = None
 

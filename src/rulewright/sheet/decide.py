@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from rulewright.errors import Refused
+from rulewright.formula.effort import bounded
 from rulewright.rules import Ruleset
 from rulewright.sheet import requests
 from rulewright.sheet.change import Change
@@ -23,6 +24,7 @@ class Decision:
     rolled: dict[str, int]
 
 
+@bounded
 def decide(
     rules: Ruleset,
     holdings: Holdings,

@@ -35,6 +35,7 @@ class Particular(StrEnum):
     PLAN = "plan"
 
 
+_ACCOUNTS = tuple(Account)
 BOUGHT = "bought"
 YES = "yes"
 
@@ -93,9 +94,9 @@ class Holdings:
     def since(self, before: "Holdings") -> list[Posting]:
         """The postings that lead from `before` to this."""
         difference = Holdings()
-        for account in Account:
+        for account in _ACCOUNTS:
             old, new = before._accounts.get(account, {}), self._accounts.get(account, {})
-            for item in old | new:
+            for item in old | new if old != new else ():
                 if old.get(item) != new.get(item):
                     for line in old.get(item, ()):
                         difference.post(line.reversed())

@@ -6,6 +6,7 @@ from itertools import groupby
 
 from rulewright.dice import Dice
 from rulewright.formula import NEVER, Working, tidied
+from rulewright.formula.effort import bounded
 from rulewright.rules import Currency, Step, Track
 from rulewright.sheet.change import Change
 from rulewright.sheet.creation import missing_picks
@@ -79,6 +80,7 @@ def quote(sheet: Sheet, request: Buy) -> Quote:
     return purchase(change, request)
 
 
+@bounded
 def purchase(change: Change, request: Buy) -> Quote:
     """Makes the purchase on `change` whether it is allowed or not, and says which."""
     return _Till(change, request).run()

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from rulewright.errors import Refused
 from rulewright.formula import Fact, Thing, Value, Working, as_list, as_number, parse, show, truth
+from rulewright.formula.effort import spend
 from rulewright.rules import Derived, Ruleset, Score, Step, Track, Trait
 from rulewright.rules.tables import TableThing
 from rulewright.sheet.bonuses import Bonuses
@@ -14,6 +15,7 @@ from rulewright.sheet.things import ScoreThing, Shelf, StepThing, TrackThing, Tr
 Local = Mapping[str, Fact]
 NOTHING_LOCAL: Local = {}
 MOST_DEPTH = 30
+LONG_LADDER = 25  # Searching this many steps is one step of work.
 
 
 class Sheet:
@@ -45,11 +47,16 @@ class Sheet:
 
     def step(self, track: Track) -> Step | None:
         """The highest step held. None is untrained, which is not step 0."""
-        held = {line.detail for line in self.holdings.lines(Account.STEP, track.id)}
-        if not held:
+        lines = self.holdings.lines(Account.STEP, track.id)
+        if not lines:
             return None
-        steps = reversed(self.rules.ladder_of(track).steps.values())
-        return next((step for step in steps if step.id in held), None)
+        held, steps = {line.detail for line in lines}, self.rules.ladder_of(track).steps
+        if len(steps) > LONG_LADDER:
+            spend(len(steps) // LONG_LADDER)
+        for key in reversed(steps):
+            if key in held:
+                return steps[key]
+        return None
 
     def steps_ahead(self, track: Track) -> list[Step]:
         steps = list(self.rules.ladder_of(track).steps.values())
@@ -141,9 +148,14 @@ class Sheet:
         """What a key such as `track` refers to, once any "=formula" in it is worked out."""
         found: list[str] = []
         for name in names:
-            values = as_list(self.evaluate(name[1:], local)) if name.startswith("=") else (name,)
+            if not name.startswith("="):
+                found.append(name)
+                continue
+            values = as_list(self.evaluate(name[1:], local))
             present = (value for value in values if value is not None)
             found += [each.key if isinstance(each, Thing) else show(each) for each in present]
+        if found:
+            spend(len(found))
         return found
 
     def _derive(self, derived: Derived, track: Track | None) -> Fact:
@@ -181,9 +193,11 @@ class Sheet:
             score = rules.scores[name]
             return self.score(score)._replace(value=ScoreThing(self, score))
         if name in rules.ladders:
+            spend(len(self.tracks))
             held = (TrackThing(self, track) for track in self.tracks if track.ladder == name)
             return Fact(tuple(held))
         if name in rules.groups:
+            spend(len(self.traits))
             worn = (TraitThing(self, trait) for trait in self.traits if trait.group == name)
             return Fact(tuple(worn))
         if name in rules.currencies:

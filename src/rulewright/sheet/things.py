@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 
 from rulewright.errors import Refused
 from rulewright.formula import Fact, Thing, Value, as_number, show
+from rulewright.formula.effort import spend
 from rulewright.formula.values import Number
 from rulewright.rules import Column, Ladder, Part, Score, Step, Track, Trait
 from rulewright.rules.cells import cell_value
@@ -53,7 +54,11 @@ class StepThing(PartThing):
         super().__init__(self.step)
         self._ladder = ladder
         self._sheet = sheet
-        self._title = step_name(ladder, step)
+        self._held = step
+
+    @property
+    def _title(self) -> str:
+        return step_name(self._ladder, self._held)
 
     def number(self) -> int | None:
         return self.step.number
@@ -73,11 +78,14 @@ class StepThing(PartThing):
         sheet, ladder = self._sheet, self._ladder
         if sheet is None:
             return Fact(None)
-        held = (sheet.step(track) or ladder.untrained for track in sheet.rules.tracks_on(ladder))
+        tracks = sheet.rules.tracks_on(ladder)
+        spend(len(tracks))
+        held = (sheet.step(track) or ladder.untrained for track in tracks)
         return Fact(sum(step.id == self.key for step in held), f"{ladder.plural} at {self._title}")
 
     def _neighbour(self, name: str) -> Fact:
         steps = list(self._ladder.steps.values())
+        spend(len(steps) // 10)
         ids = [step.id for step in steps]
         place = (ids.index(self.key) if self.key in ids else -1) + (1 if name == "above" else -1)
         if not 0 <= place < len(steps):
@@ -142,7 +150,8 @@ class TrackThing(PartThing):
     def _relatives(self, name: str) -> Value:
         sheet, rules = self._sheet, self._sheet.rules
         if name == "children":
-            children = (each for each in rules.tracks.values() if each.parent == self.key)
+            children = rules.children_of(self.track)
+            spend(len(children))
             return tuple(TrackThing(sheet, child) for child in children)
         parents = tuple(TrackThing(sheet, parent) for parent in rules.parents_of(self.track))
         chain = (*parents, self)

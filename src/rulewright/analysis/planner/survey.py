@@ -10,6 +10,7 @@ from operator import le
 from rulewright.analysis.planner.market import Market
 from rulewright.analysis.planner.spying import FINISHED, PURSE, Lever
 from rulewright.analysis.watch import Watch
+from rulewright.formula.effort import bounded
 from rulewright.rules import Gate, Step, Track
 from rulewright.sheet import Account, Holdings, Posting, Sheet
 from rulewright.sheet.gains import room_for
@@ -195,6 +196,7 @@ class Survey:
             levers += table.levers
         return levers
 
+    @bounded
     def _ask(
         self, question: Question, holdings: Holdings, own: Lever | None = None
     ) -> tuple[Worth | None, tuple[Lever, ...]]:

@@ -37,7 +37,7 @@ class Impact:
 def impact(visit: Visit, holder: Holder, rules: Ruleset) -> Impact:
     holdings = visit.campaign.ledger.holdings(holder.id)
     old, new = Sheet(visit.rules, holdings), Sheet(rules, holdings)
-    before, after = (view_of_sheet(sheet, holder, secrets=True) for sheet in (old, new))
+    before, after = (view_of_sheet(each, holder, secrets=True, priced=True) for each in (old, new))
     changes = [*_moved(_numbers(before), _numbers(after)), *_first_prices(old, new)]
     changes += [f"No longer flagged: {flag}" for flag in before.flags if flag not in after.flags]
     flags = tuple(flag for flag in after.flags if flag not in before.flags)
