@@ -136,8 +136,9 @@ class Device:
     async def listen(self, events):
         connection = await self.connect()
         await self.send(connection, "GET", events, {})
-        while line := await connection[0].readline():
-            if said := re.match(rb"data: (\d+)", line):
+        while event := await connection[0].readuntil(b"\r\n\r\n"):
+            # Only the events without a name say where the ledger stands.
+            if b"event:" not in event and (said := re.search(rb"data: (\d+)", event)):
                 await asyncio.gather(*map(self.refetch, self.regions))
                 async with self.shows:
                     self.position = int(said[1])
