@@ -143,3 +143,12 @@ def test_a_restore_reloads_the_phones_and_can_be_taken_back(server, browse, acce
     accessible(page)
     page.get_by_role("button", name="Take it back").click()
     expect(phone.locator("main")).to_contain_text(richer, timeout=15_000)
+
+
+def test_a_fragment_that_has_not_changed_does_not_read_the_whole_file(serve):
+    server = serve("karil")
+    gm = server.gm()
+    stamp = gm.get("/waiting").headers["ETag"]
+    # Only a look at every entry would come upon this.
+    server.visit.campaign.database.rows("UPDATE entries SET payload = '{' WHERE id = 3")
+    assert gm.get("/waiting", headers={"If-None-Match": stamp}).status_code == 304

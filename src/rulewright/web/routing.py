@@ -36,8 +36,6 @@ class Endpoint:
             if self.method == "GET":
                 return await here.site.turns.run(self._read, here)
             return await self._write(here)
-        except Unchanged:
-            return Response(status_code=304)
         except FileTrouble as trouble:
             return await run_in_threadpool(_explain, here, trouble)
         except Refused as refusal:
@@ -51,7 +49,11 @@ class Endpoint:
 
     def _handle(self, here: Context) -> Response:
         with blaming_damage(here.table.campaign.path) if here.table else nullcontext():
-            return self.handler(here)
+            try:
+                return self.handler(here)
+            except Unchanged:
+                # Caught here, or it would pass for a fault and have the whole file examined.
+                return Response(status_code=304)
 
     async def _write(self, here: Context) -> Response:
         # Nothing that a stranger sends is even parsed.

@@ -53,10 +53,13 @@ def serve(
         )
         # Otherwise each full collection walks every imported module, and holds up a tap.
         gc.freeze()
-        on_ready(f"http://{LOOPBACK}:{site.port}/enter/{site.gm_keys.link}")
-        if door := site.lan.door:
-            on_reopened(f"{door.ip}:{door.port}")
-        _MainServer(config, site.lan).run([listener])
+
+        def announce() -> None:
+            on_ready(f"http://{LOOPBACK}:{site.port}/enter/{site.gm_keys.link}")
+            if door := site.lan.door:
+                on_reopened(f"{door.ip}:{door.port}")
+
+        _MainServer(config, site.lan, announce).run([listener])
 
 
 def _listen(ip: str, port: int | None) -> socket.socket:
@@ -75,12 +78,18 @@ class _DoorServer(uvicorn.Server):
 class _MainServer(uvicorn.Server):
     """Runs the players' door on its own event loop, so that a write wakes every stream."""
 
-    def __init__(self, config: uvicorn.Config, lan: Lan) -> None:
+    def __init__(self, config: uvicorn.Config, lan: Lan, announce: Callable[[], None]) -> None:
         super().__init__(config)
+        self._announce = announce
         self._lan = lan
         self._door: Door | None = None
         self._door_server: _DoorServer | None = None
         self._door_tasks: list[asyncio.Task[None]] = []
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        await super().startup(sockets)
+        # Only from here on does Ctrl-C stop it cleanly.
+        self._announce()
 
     async def on_tick(self, counter: int) -> bool:
         self._answer(self._lan.door)
