@@ -5,14 +5,23 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 MOST_SUGGESTED = 6
+LONGEST_REASON = 1_500
 
 
 class Refused(Exception):
     """The rules, or a bad file or value, say no. It carries every reason, in plain words."""
 
     def __init__(self, *reasons: str) -> None:
-        super().__init__("\n".join(reasons))
-        self.reasons = reasons
+        self.reasons = tuple(map(shortened, reasons))
+        super().__init__("\n".join(self.reasons))
+
+
+def shortened(reason: str) -> str:
+    """A reason may quote what was typed, and that may be of any length."""
+    if len(reason) <= LONGEST_REASON:
+        return reason
+    kept = LONGEST_REASON // 5
+    return f"{reason[:kept]} … {reason[-kept:]}"
 
 
 def plain_words(error: OSError) -> str:

@@ -27,6 +27,7 @@ from rulewright.campaign.visit import Visit
 from rulewright.campaign.waiting import waiting
 from rulewright.errors import Refused
 from rulewright.rules import Layer, restore
+from rulewright.rules.opening import opened
 from rulewright.sheet import Posting
 from rulewright.sheet.mending import Mend
 from rulewright.sheet.requests import Request
@@ -37,11 +38,8 @@ NOT_AN_EXPORT = "It is not a campaign that Rulewright exported."
 
 
 def new_from_file(path: Path, source: Path) -> Campaign:
-    try:
-        with source.open("rb") as file:
-            return new_from_archive(path, file, str(source))
-    except OSError as error:
-        raise Refused(f"{source} cannot be read: {error.strerror}.") from None
+    with opened(source) as file:
+        return new_from_archive(path, file, str(source))
 
 
 def new_from_archive(path: Path, file: BinaryIO, name: str = "The file") -> Campaign:

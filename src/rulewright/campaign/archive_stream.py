@@ -8,7 +8,7 @@ from typing import TextIO
 from rulewright.errors import Refused
 
 CHUNK = 1_000_000
-LARGEST_PIECE = 64_000_000
+LARGEST_PIECE = 20_000_000
 BLANKS = re.compile(r"[ \t\r\n]*")
 
 
@@ -72,7 +72,7 @@ class JsonStream:
         if held > LARGEST_PIECE:
             limit = f"the limit of {LARGEST_PIECE // 10**6} MB"
             raise Refused(f"Line {self._line(self._place)} is not JSON, or is past {limit}.")
-        more = self._file.read(max(CHUNK, held))
+        more = self._file.read(max(CHUNK, min(held, LARGEST_PIECE - held)))
         if more:
             self._lines_passed = self._line(self._place) - 1
             self._text, self._place = self._text[self._place :] + more, 0

@@ -104,8 +104,10 @@ class Storyteller:
 
     def line(self, entry: Entry) -> LogLine | None:
         """None if this viewer must not know of the entry."""
+        if not self._may_see(entry):
+            return None
         payload = payload_of(entry)
-        told = self._tell(entry, payload) if self._may_see(entry) else None
+        told = self._tell(entry, payload)
         if told is None:
             return None
         undoing = self.ledger.linked_to(entry.id, "reverses") if entry.undone else None

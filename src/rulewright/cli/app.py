@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from rulewright.cli.verb import CAMPAIGN_OPTION, JSON_OPTION, refusal_as_json
-from rulewright.errors import Refused, suggestion
+from rulewright.errors import Refused, shortened, suggestion
 
 # Each verb's module in this package, in the order of the help page.
 VERBS = {
@@ -35,6 +35,8 @@ class Verbs(click.Group):
         try:
             return super().invoke(ctx)
         except click.UsageError as error:
+            # click marks it final, but offers no other way to reword its own messages.
+            vars(error)["message"] = shortened(error.message)
             if wants_json:
                 click.echo(refusal_as_json(Refused(error.format_message())))
             raise

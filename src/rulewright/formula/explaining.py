@@ -2,16 +2,19 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 
 from rulewright.errors import Refused
 from rulewright.formula import syntax
 from rulewright.formula.comparing import ORDERINGS
+from rulewright.formula.effort import spend
 from rulewright.formula.evaluator import Evaluator
 from rulewright.formula.syntax import Node
 from rulewright.formula.values import Fact, Scope, Thing, Value, Working, flatten, show
 from rulewright.formula.wording import Wording
+
+# Values that share values double their working at each remove. A longer one is not opened.
+MOST_LINES = 200
 
 _PASSING = ("first", "last", "otherwise")
 _NOT_NUMERIC = ("count", "any", "all")
@@ -51,6 +54,7 @@ def explain(tree: Node, text: str, scope: Scope, label: str) -> Fact:
     }
     arithmetic = Wording(stand_ins).arithmetic(tree)
     working = Working(label, show(stand_ins[tree]), arithmetic, tuple(dict.fromkeys(parts)))
+    spend(working.lines)
     return Fact(value, label, working)
 
 
@@ -117,4 +121,5 @@ def _part(fact: Fact) -> Working:
     value = show(_numbers(fact.value))
     if fact.working is None:
         return Working(fact.label, value)
-    return replace(fact.working, label=fact.label, value=value)
+    parts = fact.working.parts if fact.working.lines <= MOST_LINES else ()
+    return Working(fact.label, value, fact.working.arithmetic, parts)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from enum import Enum
 from fractions import Fraction
+from functools import cached_property
 from typing import Final, NamedTuple, TypeAlias
 
 from rulewright.dice import Dice
@@ -54,6 +55,10 @@ class Working:
     value: str
     arithmetic: str = ""
     parts: tuple["Working", ...] = ()
+
+    @cached_property
+    def lines(self) -> int:
+        return 1 + sum(part.lines for part in self.parts)
 
 
 class Fact(NamedTuple):

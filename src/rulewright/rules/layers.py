@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from rulewright.errors import Refused, suggestion
+from rulewright.rules.opening import opened
 from rulewright.rules.problems import BadRules, LocatedProblem
 from rulewright.rules.slips import why_unreadable
 
 MOST_BYTES = 4_000_000
+MOST_BYTES_IN_ALL = 8_000_000
 MOST_LAYERS = 20
 MOST_NESTING = 20
 LONGEST_FILE_NAME = 120
@@ -77,12 +79,8 @@ def bundled_names() -> list[str]:
 
 
 def read_text(path: Path) -> str:
-    try:
-        with path.open("rb") as file:
-            data = file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise Refused(f"{path} cannot be read: {error.strerror}.") from None
-    return decode(data, str(path))
+    with opened(path) as file:
+        return decode(file.read(MOST_BYTES + 1), str(path))
 
 
 def decode(data: bytes, name: str) -> str:
@@ -120,6 +118,9 @@ def stack(top: Layer, folder: Path | None = None) -> tuple[Layer, ...]:
             message = f"Files extend each other in a circle, or past the limit of {MOST_LAYERS}."
             raise top.fault(_extends_line(top), message)
         layers.insert(0, _base_of(layers[0], base, folder))
+        if sum(len(layer.text) for layer in layers) > MOST_BYTES_IN_ALL:
+            limit = f"the limit of {MOST_BYTES_IN_ALL // 1_000_000} MB"
+            raise top.fault(_extends_line(top), f"With all that it extends, it is past {limit}.")
     return tuple(layers)
 
 

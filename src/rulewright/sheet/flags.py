@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from rulewright.errors import Refused
 from rulewright.formula import NEVER
+from rulewright.formula.effort import spend
 from rulewright.rules import Track
 from rulewright.sheet.creation import missing_picks
 from rulewright.sheet.gains import past_limits
@@ -19,6 +20,7 @@ def flags(sheet: Sheet, secrets: bool = True) -> list[str]:
     """Without `secrets`, nothing is said of a secret currency."""
     found = [*missing_picks(sheet), *_debts(sheet, secrets), *_orphans(sheet, secrets)]
     try:
+        spend(len(sheet.tracks))
         found += [*past_limits(sheet), *unmet_by_sheet(sheet), *_unstarted(sheet)]
         for track in sheet.tracks:
             found += _past_gates(sheet, track)

@@ -5,8 +5,9 @@ from collections.abc import Callable, Mapping
 from rulewright.dice import Dice
 from rulewright.errors import Refused
 from rulewright.formula import as_number
+from rulewright.formula.effort import spend
 from rulewright.rules import Grant, Part, Score, Step, Track, Trait
-from rulewright.sheet.change import Change
+from rulewright.sheet.change import POSTING, Change
 from rulewright.sheet.choices import (
     about_option,
     catalog_for,
@@ -149,8 +150,11 @@ def take(change: Change, choice: Choice, option: Part) -> None:
 
 
 def _after_taking(choice: Choice, option: Part) -> Choice | None:
+    if choice.picks == 1:
+        return None
+    spend(len(choice.options))
     others = tuple(each for each in choice.options if each != option.id)
-    if choice.picks == 1 or not others:
+    if not others:
         return None
     label = choice.label.removesuffix(_to_go(choice.picks)) + _to_go(choice.picks - 1)
     return choice.model_copy(update={"picks": choice.picks - 1, "options": others, "label": label})
@@ -210,8 +214,9 @@ class _Giving:
         catalog = catalog_for(self.rules, choice)
         if not self.grant.choose or (len(choice.options) <= choice.picks and not choice.only_if):
             options = [catalog[option] for option in choice.options]
+            single = choice.model_copy(update={"picks": 1})
             for option in list(filter(self._qualifies, options)):
-                take(change, choice.model_copy(update={"picks": 1}), option)
+                take(change, single, option)
             return
         change.offered += choice.options
         change.clear(Account.CHOICE, choice.id)
@@ -247,6 +252,7 @@ class _Giving:
                 step = found.id if found else ""
         if not options or (gives == "step" and not step):
             return None
+        spend(POSTING + 5 * len(options))
         names = listed((option.name for option in options), "or" if grant.choose else "and")
         amount = self._amount(grant.points or grant.amount, names)
         if not amount:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rulewright.errors import Refused
+from rulewright.rules.opening import opened
 
 MOST_BYTES = 5_000_000
 MOST_ROWS = 5_000
@@ -39,11 +40,8 @@ class Page:
 
 
 def read_file(path: Path) -> bytes:
-    try:
-        with path.open("rb") as file:
-            return file.read(MOST_BYTES + 1)
-    except OSError as error:
-        raise Refused(f"{path} cannot be read: {error.strerror}.") from None
+    with opened(path) as file:
+        return file.read(MOST_BYTES + 1)
 
 
 def page_of(name: str, rows: Iterable[Row], fault: str = "") -> Page:
