@@ -1,12 +1,13 @@
 """The log, and mending it."""
 
 import sys
+from collections.abc import Iterator
 from datetime import datetime
 from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.campaign import mends, story
+from rulewright.campaign import Visit, mends, story
 from rulewright.campaign.story import LogLine
 from rulewright.cli.replies import line_data, roll_text, written
 from rulewright.cli.verb import NUMBER, WHY_OPTION, Desk, Reply, verb
@@ -16,6 +17,7 @@ if TYPE_CHECKING:
     from rulewright.cli.screen import Screen
 
 LINES_FOR_PEOPLE = 30
+LINES_AT_A_TIME = 1_000
 CASCADE_OPTION = click.option("--cascade", is_flag=True, help="Reverse what depends on it too.")
 DEBT_OPTION = click.option("--allow-debt", is_flag=True, help="Keep what depends on it, as a debt.")
 
@@ -31,12 +33,22 @@ DEBT_OPTION = click.option("--allow-debt", is_flag=True, help="Keep what depends
 def log(desk: Desk, name: str | None, last: int | None) -> Reply:
     """Show the campaign's entries, or one character's, oldest first."""
     most = min(last or (sys.maxsize if desk.as_json else LINES_FOR_PEOPLE), sys.maxsize)
-    lines = story.log(desk.visit, desk.holder(name) if name else "", most=most)[::-1]
+    lines = _newest_first(desk.visit, desk.holder(name) if name else "", most)
+    entries = [line_data(line) for line in lines][::-1] if desk.as_json else []
+    rows = [] if desk.as_json else [_row(line) for line in lines][::-1]
 
     def show(screen: "Screen") -> None:
-        screen.table((">Entry", "When", "What", "Why"), map(_row, lines))
+        screen.table((">Entry", "When", "What", "Why"), rows)
 
-    return Reply({"entries": [line_data(line) for line in lines]}, show)
+    return Reply({"entries": entries}, show)
+
+
+def _newest_first(visit: Visit, holder: str, most: int) -> Iterator[LogLine]:
+    """A page at a time, so that a long log neither fills the memory nor holds up the table."""
+    before = visit.campaign.ledger.position() + 1
+    while most and (page := story.log(visit, holder, before, min(most, LINES_AT_A_TIME))):
+        yield from page
+        before, most = page[-1].id, most - len(page)
 
 
 def _row(line: LogLine) -> tuple[str, ...]:
