@@ -127,6 +127,7 @@ class Device:
         text = re.sub(r"<details.*?</details>", "", text, flags=re.S)
         regions = map(html.unescape, re.findall(r'data-live="([^"]+)"', text))
         self.regions = [each + f"?track={SKILL}" * each.endswith("glance") for each in regions]
+        self.regions_address = re.search(r'data-regions="(.+?)"', text)[1]
         self.texts = {}
         self.listening = asyncio.create_task(
             self.listen(re.search(r'data-events="(.+?)"', text)[1])
@@ -139,16 +140,19 @@ class Device:
         while event := await connection[0].readuntil(b"\r\n\r\n"):
             # Only the events without a name say where the ledger stands.
             if b"event:" not in event and (said := re.search(rb"data: (\d+)", event)):
-                await asyncio.gather(*map(self.refetch, self.regions))
+                await self.refetch()
                 async with self.shows:
                     self.position = int(said[1])
                     self.shows.notify_all()
 
-    async def refetch(self, region):
-        headers = {"HX-Request": "true", "If-None-Match": self.stamps.get(region, "none")}
-        fields, text = await self.request("GET", region, headers)
-        if "etag" in fields:
-            self.stamps[region], self.texts[region] = fields["etag"], text
+    async def refetch(self):
+        query = [(("at", each), ("stamp", self.stamps.get(each, ""))) for each in self.regions]
+        address = f"{self.regions_address}?{urlencode([pair for both in query for pair in both])}"
+        _, text = await self.request("GET", address, {"HX-Request": "true"})
+        for region, reply in zip(self.regions, json.loads(text), strict=True):
+            assert reply["status"] in (200, 304), (region, reply)
+            if reply["status"] == 200:
+                self.stamps[region], self.texts[region] = reply["stamp"], reply["html"]
 
     async def reach(self, position):
         try:

@@ -128,3 +128,21 @@ def test_a_damaged_file_leaves_the_list_readable(serve):
 def test_a_port_in_use_is_refused():
     with socket.create_server(("127.0.0.1", 0)) as taken, pytest.raises(Refused, match="in use"):
         serve_here(None, lan=False, allow_hosts=(), port=taken.getsockname()[1], on_ready=print)
+
+
+def test_regions_asked_for_together_keep_their_own_access_rules(serve):
+    server = serve("karil")
+    own, other = server.visit.holders()[:2]
+    player = server.player(own.id)
+    paths = [f"/h/{own.id}/sheet", f"/h/{other.id}/sheet", "/screen/glance", "/regions", "/nowhere"]
+    addresses = [server.prefix + path for path in paths] + ["/", "/c/0123456789ab/recent"]
+
+    def ask(stamp):
+        query = {"at": addresses, "stamp": [stamp] * len(addresses)}
+        return player.get("/regions", params=query).json()
+
+    replies = ask("")
+    assert [reply["status"] for reply in replies] == [200, 404, 403, 404, 404, 404, 403]
+    assert own.name in replies[0]["html"]
+    assert other.name not in str(replies)
+    assert ask(replies[0]["stamp"])[0]["status"] == 304

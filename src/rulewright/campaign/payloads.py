@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal, get_args
 
 from pydantic import JsonValue
@@ -127,8 +128,12 @@ def parse_payload(kind: str, version: int, text: str) -> Payload:
     return payload
 
 
+# After a tap, every device reads the same few entries.
+_parse_recent = lru_cache(maxsize=64)(parse_payload)
+
+
 def payload_of(entry: Entry) -> Payload:
-    return parse_payload(entry.kind, entry.version, entry.payload)
+    return _parse_recent(entry.kind, entry.version, entry.payload)
 
 
 def now() -> str:

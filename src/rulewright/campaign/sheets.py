@@ -170,6 +170,7 @@ def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool, priced: bool = Fa
             AdjustmentView(each, adjustment_text(rules, each)) for each in sheet.bonuses.adjustments
         ),
         flags=tuple(flags(sheet, secrets)),
+        has_plan=bool(holdings.particular(Particular.PLAN)),
         notes=holdings.particular(Particular.NOTES),
         gm_notes=holdings.particular(Particular.GM_NOTES) if secrets else "",
         damage_taken=sheet.damage_taken,

@@ -146,6 +146,7 @@ class SheetView:
     choices: tuple[ChoiceView, ...]
     adjustments: tuple[AdjustmentView, ...]
     flags: tuple[str, ...]
+    has_plan: bool
     notes: str
     gm_notes: str
     """Empty for a player."""

@@ -19,6 +19,7 @@ from rulewright.web.pages import (
     home,
     live,
     party,
+    regions,
     rules,
     safety,
     sheet,
@@ -35,6 +36,7 @@ FEATURES: list[Routes] = [
     doors.routes,
     home.routes,
     live.routes,
+    regions.routes,
     party.routes,
     draft.routes,
     sheet.routes,
@@ -61,6 +63,8 @@ def make_app(site: Site) -> ASGIApp:
     static = Mount("/static", StaticFiles(packages=[("rulewright.web", "static")]))
     app = Starlette(routes=[*routes, static], exception_handlers={404: _lost, Exception: _fault})
     app.state.site = site
+    paired = zip(routes, endpoints(), strict=True)
+    app.state.reads = [(route, each) for route, each in paired if each.method == "GET"]
     app.state.links = [feature.link for feature in FEATURES if feature.link]
     return Guard(app, site)
 

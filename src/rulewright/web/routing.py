@@ -32,20 +32,19 @@ class Endpoint:
     async def respond(self, request: Request) -> Response:
         """Handlers block, so they run in the thread pool."""
         here = Context(request)
+        if self.method == "GET":
+            return await here.site.turns.run(self.read, here)
         try:
-            if self.method == "GET":
-                return await here.site.turns.run(self._read, here)
             return await self._write(here)
-        except FileTrouble as trouble:
-            return await run_in_threadpool(_explain, here, trouble)
-        except Refused as refusal:
-            return here.refuse(_status_of(refusal), refusal.reasons)
-        except HTTPException as error:
-            return here.refuse(error.status_code, [error.detail])
+        except (Refused, HTTPException) as refusal:
+            return await run_in_threadpool(_refuse, here, refusal)
 
-    def _read(self, here: Context) -> Response:
-        here.admit(self.who)
-        return self._handle(here)
+    def read(self, here: Context) -> Response:
+        try:
+            here.admit(self.who)
+            return self._handle(here)
+        except Refused as refusal:
+            return _refuse(here, refusal)
 
     def _handle(self, here: Context) -> Response:
         with blaming_damage(here.table.campaign.path) if here.table else nullcontext():
@@ -89,6 +88,14 @@ class Routes:
             return handler
 
         return add
+
+
+def _refuse(here: Context, refusal: Refused | HTTPException) -> Response:
+    if isinstance(refusal, HTTPException):
+        return here.refuse(refusal.status_code, [refusal.detail])
+    if isinstance(refusal, FileTrouble):
+        return _explain(here, refusal)
+    return here.refuse(_status_of(refusal), refusal.reasons)
 
 
 def _explain(here: Context, trouble: FileTrouble) -> Response:

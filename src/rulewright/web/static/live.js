@@ -2,9 +2,10 @@
 const RETRY_MS = 1000;
 const SILENCE_MS = 25000;
 
-const { events, era } = document.body.dataset;
+const { events, era, regions: regionsAddress } = document.body.dataset;
 const offline = document.getElementById("offline");
-const states = new WeakMap();
+const stamps = new WeakMap();
+const lanes = new WeakMap();
 let position = document.body.dataset.position;
 let stream, timer;
 let writing = 0;
@@ -20,43 +21,63 @@ export function release() {
 }
 
 export function refreshAll() {
-  for (const region of document.querySelectorAll("[data-live]")) refresh(region);
+  const regions = [...document.querySelectorAll("[data-live]")];
+  new Set(regions.map(want)).forEach(drive);
 }
 
-export async function refresh(region, { force = false } = {}) {
-  if (!states.has(region)) states.set(region, {});
-  const state = states.get(region);
-  state.force ||= force;
-  state.wanted = true;
-  if (state.busy || region.closest("details:not([open]), dialog:not([open])")) return;
-  state.busy = true;
+export function refresh(region, { force = false } = {}) {
+  if (force) stamps.delete(region);
+  drive(want(region));
+}
+
+// Regions are fetched together. A [data-slow] one has a lane of its own, so none waits for it.
+function want(region) {
+  const owner = "slow" in region.dataset ? region : document;
+  if (!lanes.has(owner)) lanes.set(owner, { wanted: new Set(), busy: false });
+  lanes.get(owner).wanted.add(region);
+  return lanes.get(owner);
+}
+
+async function drive(lane) {
+  if (lane.busy) return;
+  lane.busy = true;
   try {
-    while (state.wanted && !writing) await fetchInto(region, state);
+    while (lane.wanted.size && !writing) {
+      const regions = [...lane.wanted].filter(isOnShow);
+      lane.wanted.clear();
+      if (regions.length) await fetchInto(regions);
+    }
   } catch {
-    state.force = true;
     lost();
   } finally {
-    state.busy = false;
+    lane.busy = false;
   }
 }
 
-async function fetchInto(region, state) {
-  const headers = { "HX-Request": "true" };
-  if (state.stamp && !state.force) headers["If-None-Match"] = state.stamp;
-  state.wanted = state.force = false;
+function isOnShow(region) {
+  return region.isConnected && !region.closest("details:not([open]), dialog:not([open])");
+}
+
+async function fetchInto(regions) {
+  const query = new URLSearchParams();
+  for (const region of regions) {
+    const { pathname, search } = addressOf(region);
+    query.append("at", pathname + search);
+    query.append("stamp", stamps.get(region) ?? "");
+  }
   // After a sleep or a change of network, a request on an old connection may never be answered.
   const signal = AbortSignal.timeout?.(SILENCE_MS);
-  const response = await fetch(addressOf(region), { headers, signal });
-  const html = await response.text();
-  if (response.status === 304) return;
-  if (writing) {
-    state.force = true;
-  } else if ([403, 404].includes(response.status) || response.headers.has("HX-Redirect")) {
-    location.reload();
-  } else if (response.ok) {
-    state.stamp = response.headers.get("ETag");
-    morph(region, html);
-  }
+  const headers = { "HX-Request": "true" };
+  const response = await fetch(`${regionsAddress}?${query}`, { headers, signal });
+  const replies = response.ok ? await response.json() : [{ status: response.status }];
+  // The write's own reply decides what happens next, and every region is asked for again after it.
+  if (writing) return;
+  if (replies.some(({ status }) => [403, 404].includes(status))) return location.reload();
+  replies.forEach(({ status, stamp, html }, place) => {
+    if (status !== 200) return;
+    stamps.set(regions[place], stamp);
+    morph(regions[place], html);
+  });
 }
 
 function addressOf(region) {
