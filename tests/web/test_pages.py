@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.campaign import characters
+from rulewright.campaign import characters, plans
 from rulewright.campaign.fights import wounds
 from rulewright.rules import bundled_names
 
@@ -44,6 +44,8 @@ def test_the_shared_pages_lead_to_every_feature(serve):
     server = serve("karil")
     gm, holder = server.gm(), server.visit.holders()[0].id
     wounds.hurt(server.visit, [holder], 2)
+    assert "/pinned" not in gm.get(f"/h/{holder}").text
+    plans.pin(server.visit, holder, plans.plan(server.visit, holder, ["Riding>=Basic"]).goals)
     sheet, party = gm.get(f"/h/{holder}").text, gm.get("/").text
     for address in ("/plan", "/pinned", "/export", "/fight/summons"):
         assert f'{address}"' in sheet
