@@ -1,8 +1,8 @@
 """Installs Rulewright as a user would, outside the checkout, and tries it.
 
-    python scripts/try_wheel.py                    a wheel built from this checkout
-    python scripts/try_wheel.py --fast             the same, with the `fast` extra
-    python scripts/try_wheel.py git+file:///PATH   anything else that pip can install
+    python scripts/try_wheel.py                             a wheel built from this checkout
+    python scripts/try_wheel.py --fast                      the same, with the `fast` extra
+    python scripts/try_wheel.py git+file://localhost/PATH   a git repository's last commit
 
 Every command runs in the C locale, with Python's own rescue of that locale turned off.
 """

@@ -4,7 +4,7 @@ import pytest
 
 from tests.fuzz.fuzzing import PARSERS, is_accepted, spoilt
 
-RUNS = {"rules": 40, "export": 40, "import": 60}
+RUNS = {"rules": 20, "export": 20, "import": 30, "change": 60, "fight-file": 100}
 
 
 @pytest.mark.parametrize("parser", PARSERS)

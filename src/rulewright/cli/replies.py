@@ -7,8 +7,7 @@ from dataclasses import asdict
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
-from rulewright.campaign import Receipt, story
-from rulewright.campaign.story import LogLine, RollView
+from rulewright.campaign import Receipt
 from rulewright.cli.verb import Desk, Reply
 from rulewright.errors import Refused
 from rulewright.formula import Value, Working, show
@@ -16,11 +15,14 @@ from rulewright.sheet.creation import unpicked
 from rulewright.sheet.wording import listed, signed
 
 if TYPE_CHECKING:
+    from rulewright.campaign.story import LogLine, RollView
     from rulewright.cli.screen import Screen
 
 
 def written(desk: Desk, receipt: Receipt, **more: object) -> Reply:
     """The reply of a verb that writes: its entry, told as the log tells it."""
+    from rulewright.campaign import story
+
     line = story.log_line(desk.visit, receipt.entry)
 
     def show_entry(screen: "Screen") -> None:
@@ -55,7 +57,7 @@ def leading_to_picks(desk: Desk, holder: str) -> Iterator[None]:
         raise
 
 
-def roll_text(roll: RollView) -> str:
+def roll_text(roll: "RollView") -> str:
     result = roll.result
     modifiers = ", ".join(f"{label} {amount}" for label, amount in result.modifiers)
     options = f", with {listed(result.options)}" if result.options else ""
@@ -68,7 +70,7 @@ def roll_text(roll: RollView) -> str:
     return f"{text}, total {signed(result.total).removeprefix('+')}{target}{values}{outcome}"
 
 
-def line_data(line: LogLine) -> dict[str, object]:
+def line_data(line: "LogLine") -> dict[str, object]:
     return {
         "id": line.id,
         "at": line.at,

@@ -25,8 +25,12 @@ class Formula:
     _tree: Node = field(repr=False, compare=False)
     _size: int = field(repr=False, compare=False)
 
-    @bounded
     def evaluate(self, scope: Scope) -> Value:
+        # Many a price, amount and target is a plain number.
+        return self._tree.value if type(self._tree) is Given else self._worked_out(scope)
+
+    @bounded
+    def _worked_out(self, scope: Scope) -> Value:
         spend(self._size)
         try:
             return Evaluator(self.text, scope).value(self._tree)

@@ -69,12 +69,15 @@ class Attempt:
         self.target = target
         self._local["target"] = Fact(target, "Target")
 
-        bonuses = self._bonuses()
-        self.modifier = sum((as_number(bonus.amount) or 0) for bonus in bonuses) // 1
-        lines = tuple(tidied(bonus.line, track.name) for bonus in bonuses)
-        self.working = Working("Modifier", signed(self.modifier), parts=lines)
+        self._counted = self._bonuses()
+        self.modifier = sum((as_number(bonus.amount) or 0) for bonus in self._counted) // 1
         self._local["modifier"] = Fact(self.modifier, "Modifier")
         self.dice = self._dice()
+
+    @cached_property
+    def working(self) -> Working:
+        lines = tuple(tidied(bonus.line, self.track.name) for bonus in self._counted)
+        return Working("Modifier", signed(self.modifier), parts=lines)
 
     @cached_property
     def odds(self) -> CheckOdds:

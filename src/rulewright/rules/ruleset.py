@@ -59,6 +59,8 @@ class Ruleset:
         self.tracks = Catalog("track", self._tracks())
         self.traits = Catalog("trait", self._traits())
 
+        # A plain dictionary, since nearly every look-up in a formula comes this way.
+        self._ladders = dict(self.ladders)
         self._steps = {
             ladder.id: Catalog(ladder.step_name or "step", ladder.steps.values())
             for ladder in self.ladders.values()
@@ -78,7 +80,7 @@ class Ruleset:
         return frozenset(modifier.to for part in parts for modifier in part.modifiers.values())
 
     def ladder_of(self, track: Track) -> Ladder:
-        return self.ladders[track.ladder]
+        return self._ladders[track.ladder]
 
     def steps_of(self, track: Track) -> Catalog[Step]:
         return self._steps[track.ladder]

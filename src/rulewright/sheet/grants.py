@@ -63,6 +63,8 @@ def give(
     place: str,
     about: Callable[[Sheet], Local],
 ) -> None:
+    if not grants:
+        return
     change.depth += 1
     if change.depth > MOST_DEPTH:
         raise Refused(f"These grants bring further grants past the limit of {MOST_DEPTH} deep.")

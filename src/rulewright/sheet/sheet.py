@@ -28,12 +28,18 @@ class Sheet:
         self.rules = rules
         self.holdings = holdings
         self.explaining = explaining
-        self.name = holdings.particular(Particular.NAME)
-        self.kind = holdings.particular(Particular.KIND)
         self.finished = bool(holdings.particular(Particular.FINISHED))
         self.bonuses = Bonuses(self)
         self._known: dict[tuple[str, str], Fact] = {}
         self._under_way: list[tuple[str, str]] = []
+
+    @property
+    def name(self) -> str:
+        return self.holdings.particular(Particular.NAME)
+
+    @property
+    def kind(self) -> str:
+        return self.holdings.particular(Particular.KIND)
 
     def balance(self, currency: str) -> int:
         return self.holdings.total(Account.BALANCE, currency)
