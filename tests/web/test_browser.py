@@ -164,8 +164,11 @@ def test_a_draft_never_shows_or_finishes_with_what_was_refused(serve, browse):
     expect(page.locator("input[value=Fighter]")).to_be_checked()
     page.get_by_label("Strength", exact=True).fill("18/50")
     page.get_by_label("Dexterity", exact=True).fill("16")
-    button(page, "Finish").press("Enter")
-    expect(page.locator("#toast")).to_contain_text("not 18/50")
+    with page.expect_response("**/finish") as finishing:
+        button(page, "Finish").press("Enter")
+    assert "not 18/50" in finishing.value.text()
+    # Leaving a box saves the scores too, and that refusal stays beside them.
+    expect(page.locator("#scores .reasons")).to_contain_text("not 18/50")
     view = sheets.sheet_view(server.visit, holder)
     assert (view.holder.finished, [each.value for each in view.scores[:2]]) == (False, [10, 16])
     page.get_by_label("Strength", exact=True).fill("18")
