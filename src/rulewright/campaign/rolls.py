@@ -13,6 +13,7 @@ from rulewright.play.checks import Attempt, track_to_roll
 from rulewright.play.contests import common_check, winner
 from rulewright.play.results import Throw
 from rulewright.rules import Ruleset, Track, fold
+from rulewright.sheet.wording import listed
 from rulewright.store import Visibility
 
 MOST_DICE_LOGGED = 1_000
@@ -82,25 +83,28 @@ def call_for_check(
 ) -> Receipt:
     """An open call waits for each to roll. A secret one is rolled at once, and nobody is told.
 
-    Those who cannot roll it are left out, and the remarks say why.
+    Those who cannot roll it are left out, and a remark names them.
     """
     visit.must_be_gm()
     found = track_to_roll(visit.rules, track)
     able: dict[str, Attempt] = {}
     unable: list[str] = []
-    for holder in holders:
+    reasons: list[str] = []
+    for holder in map(visit.active_holder, holders):
         try:
-            able[holder] = attempt(visit, visit.active_holder(holder), found.name, mod, target)
+            able[holder.id] = attempt(visit, holder, found.name, mod, target)
         except Refused as refusal:
-            unable += refusal.reasons
+            unable.append(holder.name)
+            reasons += refusal.reasons
     if not able:
-        raise Refused(*(dict.fromkeys(unable) or ["Say who is to roll."]))
+        raise Refused(*(dict.fromkeys(reasons) or ["Say who is to roll."]))
     payload: Call | Checks = Call(track=found.id, mod=mod, target=target)
     if secret or roll_now:
         results = (tried.roll(holder, visit.campaign.rng) for holder, tried in able.items())
         payload = Checks(results=tuple(results))
     entry = visit.append(payload, list(able), _seen(visit, secret), why)
-    return Receipt(entry, remarks=tuple(unable))
+    remarks = (f"{listed(unable)} cannot roll {found.name}.",) if unable else ()
+    return Receipt(entry, remarks=remarks)
 
 
 @writes

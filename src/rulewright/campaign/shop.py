@@ -6,10 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 
+from rulewright.campaign.lines import LogLine
 from rulewright.campaign.payloads import payload_of
 from rulewright.campaign.sheets import sections
 from rulewright.campaign.spending import purchase_order
-from rulewright.campaign.story import LogLine, Storyteller
+from rulewright.campaign.story import Storyteller
 from rulewright.campaign.track_view import check_view, in_tree_order, offer_view, track_view
 from rulewright.campaign.views import Offer, Section, TrackView
 from rulewright.campaign.visit import NotFound, Visit, reads

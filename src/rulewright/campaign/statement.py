@@ -2,7 +2,8 @@
 
 from dataclasses import dataclass
 
-from rulewright.campaign.story import LogLine, Storyteller
+from rulewright.campaign.lines import LogLine
+from rulewright.campaign.story import Storyteller
 from rulewright.campaign.visit import NotFound, Visit, reads
 from rulewright.sheet import Account
 from rulewright.store.ledger import NEWEST

@@ -1,16 +1,17 @@
 """The log, as one viewer may read it. Names are today's: entries hold only ids."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from rulewright.campaign import payloads
 from rulewright.campaign.headlines import headline, redraft_headline
+from rulewright.campaign.lines import LogLine, RollView, Told
 from rulewright.campaign.payloads import Payload, payload_of
 from rulewright.campaign.redrafts import Drafting
 from rulewright.campaign.rights import root_of, why_not_undo
 from rulewright.campaign.visit import NotFound, Visit, reads
 from rulewright.campaign.waiting import what_is_wanted
-from rulewright.play.results import CheckResult, Throw
+from rulewright.play.results import CheckResult
 from rulewright.sheet import Posting, requests
 from rulewright.sheet.mending import Mend
 from rulewright.sheet.wording import effects, listed
@@ -18,49 +19,6 @@ from rulewright.store import Entry, Visibility
 from rulewright.store.ledger import NEWEST
 
 SOMEONE = "someone"
-
-
-@dataclass(frozen=True)
-class RollView:
-    name: str
-    track: str
-    outcome: str
-    result: CheckResult
-
-
-@dataclass(frozen=True)
-class Told:
-    headline: str
-    details: tuple[str, ...] = ()
-    rolls: tuple[RollView, ...] = ()
-    throw: Throw | None = None
-    winner: str = ""
-
-
-@dataclass(frozen=True)
-class LogLine:
-    id: int
-    at: str
-    who: str
-    kind: str
-    headline: str
-    details: tuple[str, ...]
-    rolls: tuple[RollView, ...]
-    throw: Throw | None
-    """The dice of a free roll."""
-    winner: str
-    """The name of a contest's winner."""
-    why: str
-    holders: tuple[str, ...]
-    """The subjects whose sheets this viewer may open."""
-    secret: bool
-    undone: bool
-    undone_by: int | None
-    """The entry to undo in order to bring this one back."""
-    corrected: bool
-    can_undo: bool
-    corrects: str
-    """What the GM can correct in it: "amount", "step" or nothing."""
 
 
 @reads

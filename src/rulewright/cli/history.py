@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulewright.campaign import Visit, mends, story
-from rulewright.campaign.story import LogLine
+from rulewright.campaign.lines import LogLine
 from rulewright.cli.replies import line_data, roll_text, written
 from rulewright.cli.verb import NUMBER, WHY_OPTION, Desk, Reply, verb
 from rulewright.errors import Refused

@@ -15,7 +15,7 @@ from rulewright.sheet.creation import unpicked
 from rulewright.sheet.wording import listed, signed
 
 if TYPE_CHECKING:
-    from rulewright.campaign.story import LogLine, RollView
+    from rulewright.campaign.lines import LogLine, RollView
     from rulewright.cli.screen import Screen
 
 

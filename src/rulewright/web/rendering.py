@@ -8,7 +8,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rulewright.campaign.drafts import dice_in_words
-from rulewright.campaign.story import LogLine
+from rulewright.campaign.lines import LogLine
 from rulewright.rules import ORIGIN_NAMES
 from rulewright.sheet.wording import signed
 

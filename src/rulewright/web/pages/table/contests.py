@@ -21,6 +21,9 @@ def ask(here: Context) -> Response:
     if len(holders) < 2:
         raise Refused("A contest takes two characters who can roll.")
     track = here.text("track") or commonest_track(visit)
+    # It opens on two who can roll, where there are two.
+    able = {holder.id for holder, check in sheets.party_odds(visit, track) if not check.reasons}
+    holders.sort(key=lambda holder: holder.id not in able)
     odds = _odds(here, *(rolls.Side(holder.id, track) for holder in holders[:2]))
     return here.dialog("gm/contest.html", holders=holders, rollable=rollable, track=track, **odds)
 

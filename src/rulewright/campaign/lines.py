@@ -1,0 +1,48 @@
+"""A line of the log, ready to show."""
+
+from dataclasses import dataclass
+
+from rulewright.play.results import CheckResult, Throw
+
+
+@dataclass(frozen=True)
+class RollView:
+    name: str
+    track: str
+    outcome: str
+    result: CheckResult
+
+
+@dataclass(frozen=True)
+class Told:
+    headline: str
+    details: tuple[str, ...] = ()
+    rolls: tuple[RollView, ...] = ()
+    throw: Throw | None = None
+    winner: str = ""
+
+
+@dataclass(frozen=True)
+class LogLine:
+    id: int
+    at: str
+    who: str
+    kind: str
+    headline: str
+    details: tuple[str, ...]
+    rolls: tuple[RollView, ...]
+    throw: Throw | None
+    """The dice of a free roll."""
+    winner: str
+    """The name of a contest's winner."""
+    why: str
+    holders: tuple[str, ...]
+    """The subjects whose sheets this viewer may open."""
+    secret: bool
+    undone: bool
+    undone_by: int | None
+    """The entry to undo in order to bring this one back."""
+    corrected: bool
+    can_undo: bool
+    corrects: str
+    """What the GM can correct in it: "amount", "step" or nothing."""
