@@ -7,7 +7,7 @@ import os
 import sys
 
 # Python's own figure is in the hundreds, and start-up makes little that is garbage.
-OBJECTS_BETWEEN_COLLECTIONS = 50_000
+OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def main() -> None:

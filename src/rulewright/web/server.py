@@ -15,6 +15,8 @@ from rulewright.web.lan import LAST_PORT, LOOPBACK, Door, Lan, listen
 from rulewright.web.site import Site
 
 DEFAULT_PORT = 8620
+# Fewer than for a command, since a tap must never wait long for one.
+OBJECTS_BETWEEN_COLLECTIONS = 10_000
 
 
 def serve(
@@ -53,6 +55,7 @@ def serve(
         )
         # Otherwise each full collection walks every imported module, and holds up a tap.
         gc.freeze()
+        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
 
         def announce() -> None:
             on_ready(f"http://{LOOPBACK}:{site.port}/enter/{site.gm_keys.link}")
