@@ -14,6 +14,7 @@ from rulewright.dice import (
     Reroll,
     joint_odds,
     odds,
+    percent,
     possible,
 )
 
@@ -126,3 +127,9 @@ def test_extra_dice_are_not_counted():
 )
 def test_possible_totals(dice, can, cannot):
     assert [total for total in can + cannot if possible(dice, total)] == can
+
+
+def test_only_the_impossible_and_the_certain_round_to_the_ends():
+    chances = [0, Fraction(1, 5000), Fraction(5, 8), Fraction(4999, 5000), 1]
+    assert [percent(each) for each in chances] == ["0%", "<0.1%", "62.5%", ">99.9%", "100%"]
+    assert [percent(each, places=0) for each in chances] == ["0%", "<1%", "63%", ">99%", "100%"]

@@ -3,9 +3,12 @@
 from fractions import Fraction
 
 
-def percent(chance: Fraction | float) -> str:
-    """To one decimal place. Only the impossible is 0%, and only the certain is 100%."""
-    text = f"{float(chance * 100):.1f}".removesuffix(".0")
-    if text == "0" and chance > 0:
-        return "<0.1%"
-    return ">99.9%" if text == "100" and chance < 1 else f"{text}%"
+def percent(chance: Fraction | float, places: int = 1) -> str:
+    """Only the impossible is 0%, and only the certain is 100%."""
+    scale = 10**places
+    rounded = int(chance * 100 * scale + Fraction(1, 2))
+    if rounded == 0 and chance > 0:
+        return f"<{1 / scale:g}%"
+    if rounded == 100 * scale and chance < 1:
+        return f">{100 - 1 / scale:g}%"
+    return f"{rounded / scale:g}%"

@@ -1,24 +1,16 @@
 """The Jinja environment, and the filters that every template has."""
 
 import re
-from fractions import Fraction
-from functools import lru_cache
+from functools import lru_cache, partial
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rulewright.campaign.drafts import dice_in_words
 from rulewright.campaign.lines import LogLine
+from rulewright.dice import percent
 from rulewright.rules import ORIGIN_NAMES
 from rulewright.sheet.wording import signed
-
-
-def percent(chance: Fraction | float) -> str:
-    """Only the impossible is 0%, and only the certain is 100%."""
-    whole = int(chance * 100 + Fraction(1, 2))
-    if whole == 0 and chance > 0:
-        return "<1%"
-    return ">99%" if whole == 100 and chance < 1 else f"{whole}%"
 
 
 def number(amount: int) -> str:
@@ -50,7 +42,7 @@ templates = Environment(
     auto_reload=False,
 )
 templates.filters.update(
-    percent=percent,
+    percent=partial(percent, places=0),
     number=number,
     minus=minus,
     sentence=sentence,
