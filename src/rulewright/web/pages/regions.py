@@ -1,5 +1,6 @@
 """A page's live regions, all in one reply: after a tap, each device then asks only once."""
 
+from contextlib import nullcontext
 from typing import TypedDict
 from urllib.parse import unquote
 
@@ -30,7 +31,9 @@ def regions(here: Context) -> Response:
     addresses, stamps = here.texts("at"), here.texts("stamp")
     if len(addresses) != len(stamps) or len(addresses) > MOST_REGIONS:
         raise Refused(f"Each region needs its stamp, and the limit is {MOST_REGIONS} regions.")
-    return JSONResponse([_region(here, *each) for each in zip(addresses, stamps, strict=True)])
+    # Together they show one moment, and lock the file once. One alone may be waiting on a job.
+    with here.visit.campaign.database.reading() if len(addresses) > 1 else nullcontext():
+        return JSONResponse([_region(here, *each) for each in zip(addresses, stamps, strict=True)])
 
 
 def _region(here: Context, address: str, stamp: str) -> Region:
