@@ -3,6 +3,7 @@ import json
 import pytest
 from click.testing import CliRunner
 
+from rulewright.analysis.simulator.reporting import advice
 from rulewright.analysis.simulator.simulating import simulate
 from rulewright.analysis.simulator.staging import scenarios
 from rulewright.campaign import Campaign, Visit, simulating
@@ -59,6 +60,19 @@ def test_a_level_or_the_next_grade(gm):
     assert (was.arms[0].damage, graded.arms[0].damage) == ("1d4+2", "3d4+2")
     assert "costs 2,000 XP" in level.notes[0]
     assert gm.campaign.ledger.position_of(gm.find("Ana Lee").id) == before
+
+
+def test_purchases_go_by_their_steps_and_the_better_buy_is_named(gm):
+    def advised(*typed):
+        return advice(simulate(scenarios(lineup(gm), typed), 400))
+
+    said = advised("Ana: raise Fighter to 6", "Ana: raise Swimming", "Ana: raise Rapier to Master")
+    assert said.startswith("For wins, the better buy is “Ana Lee: Fighter level 6” (+")
+    assert "ahead of “Ana Lee: Swimming at " in said
+    assert "Rapier at Master" in said.partition(" cannot be bought yet.")[0]
+    assert "7" in said.partition(" cannot be bought yet.")[2]
+    assert "too close" in advised("Ana: raise Fighter to 6", "Ana: +Fighter to 6")
+    assert advised("Bandit: hp 2") == ""
 
 
 def test_the_trackers_fight_and_its_variants(gm):

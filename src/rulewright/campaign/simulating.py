@@ -1,6 +1,7 @@
 """Setting the stage for the GM's simulations. Nothing is written, and no transaction stays open."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import tomlkit
 
@@ -12,7 +13,7 @@ from rulewright.campaign.texts import LONGEST_NOTE, clean_text
 from rulewright.campaign.visit import Visit, reads
 from rulewright.errors import Refused
 from rulewright.play.fight.files import FightFile
-from rulewright.rules import BadRules, Layer, Ruleset
+from rulewright.rules import BadRules, Layer, Ruleset, bundled_names, fold
 from rulewright.rules.layers import decode
 
 
@@ -20,22 +21,42 @@ from rulewright.rules.layers import decode
 def character(visit: Visit, name: str) -> Character:
     visit.must_be_gm()
     holder = visit.find(name)
-    return Character(holder.id, visit.campaign.ledger.holdings(holder.id), holder.hidden)
+    holdings = visit.campaign.ledger.holdings(holder.id)
+    return Character(holder.id, holdings, visit.rules, holder.hidden)
 
 
 @reads
 def file_stage(
-    visit: Visit, file: FightFile, find_rules: Callable[[str], Ruleset] = bundled_rules
+    visit: Visit,
+    file: FightFile,
+    named: Ruleset | None = None,
+    find_rules: Callable[[str], Ruleset] = bundled_rules,
 ) -> FileStage:
-    """Under the campaign's rules, whichever game the file names, as in the tracker."""
+    """Under the campaign's rules, unless the file has `named` a game that they do not extend."""
     visit.must_be_gm()
-    return FileStage(
-        file, visit.rules, lambda name: character(visit, name), find_rules, saved_lines(visit)
-    )
+    rules, find = visit.rules, partial(character, visit)
+    if named and not _extends(rules, named):
+        return FileStage(file, named, find, find_rules)
+    note = ""
+    if file.game and (named is None or named.hash != rules.hash):
+        note = (
+            f"The file names {file.game}. The campaign's own rules are used, with any house rules."
+        )
+    return FileStage(file, rules, find, find_rules, saved_lines(visit), note)
+
+
+def _extends(rules: Ruleset, base: Ruleset) -> bool:
+    """A campaign keeps the edition of a bundled game that it began with, so those go by name."""
+    top = base.layers[-1]
+    if top.bundled:
+        return any(each.bundled and each.name == top.name for each in rules.layers)
+    return any(each.text == top.text for each in rules.layers)
 
 
 def upload_stage(visit: Visit, data: bytes, name: str = "fight.toml") -> FileStage:
-    return file_stage(visit, FightFile(Layer(name, decode(data, name))))
+    """An upload comes without any rules file that it names, so the campaign's stand in for that."""
+    file = FightFile(Layer(name, decode(data, name)))
+    return file_stage(visit, file, file.own_rules() if fold(file.game) in bundled_names() else None)
 
 
 @reads

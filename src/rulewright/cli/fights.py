@@ -5,36 +5,29 @@ from typing import TYPE_CHECKING
 
 import click
 
+from rulewright.analysis.simulator.changes import read_variant
+from rulewright.analysis.simulator.staging import FileStage
 from rulewright.cli.verb import Desk, Reply, verb
 from rulewright.dice import percent
 from rulewright.errors import Refused, suggestion
-from rulewright.play.fight import Combatant, Fight, fight_rules
+from rulewright.play.fight import Fight
 from rulewright.play.fight.files import FightFile
 from rulewright.play.fight.odds import move_chances
-from rulewright.rules import fold
-from rulewright.rules.combat_blocks import Block
+from rulewright.rules import fold, load
 
 if TYPE_CHECKING:
     from rulewright.cli.screen import Screen
 
 
-def fight_in(desk: Desk, path: Path) -> Fight:
+def stage_in(desk: Desk, path: Path) -> FileStage:
     """The campaign is only opened for a character, or if the file names no rules."""
     file = FightFile.read(path)
-    own = file.own_rules()
-    rules = own or desk.visit.rules
+    named = file.own_rules()
+    if named and not file.has_characters:
+        return FileStage(file, named, find_rules=load)
+    from rulewright.campaign.simulating import file_stage
 
-    def recruit(block: Block) -> Combatant:
-        from rulewright.campaign.fights.setup import recruited
-
-        return recruited(desk.visit, rules, desk.visit.find(block.character), block, masked=False)
-
-    saved = {}
-    if own is None:
-        from rulewright.campaign.fights.foes import saved_lines
-
-        saved = saved_lines(desk.visit)
-    return Fight(fight_rules(rules), file.fighters(rules, recruit, saved))
+    return file_stage(desk.visit, file, named, load)
 
 
 def _combatant(fight: Fight, name: str) -> int:
@@ -53,17 +46,21 @@ def _combatant(fight: Fight, name: str) -> int:
 @click.argument("defender")
 def moves(desk: Desk, fight: Path, attacker: str, defender: str) -> Reply:
     """Give the exact chance of each manoeuvre in a fight file."""
-    scene = fight_in(desk, fight)
+    stage = stage_in(desk, fight)
+    scene, _ = stage.staged(read_variant(()))
     who, target = _combatant(scene, attacker), _combatant(scene, defender)
     if who == target:
         raise Refused("Name two different combatants.")
     if fallen := [scene.name(each) for each in (who, target) if not scene.is_standing(each)]:
         raise Refused(*(f"{name} is down." for name in fallen))
-    chances = move_chances(scene, who, target)
+    chances, notes = move_chances(scene, who, target), [stage.note] if stage.note else []
 
     def show(screen: "Screen") -> None:
         screen.heading(f"{scene.name(who)} against {scene.name(target)}")
         rows = [(scene.move(key).name, percent(each), str(each)) for key, each in chances.items()]
         screen.table(("Move", ">Chance", ">Exactly"), rows)
+        for note in notes:
+            screen.aside(note)
 
-    return Reply({"moves": {key: str(each) for key, each in chances.items()}}, show)
+    exact = {key: str(each) for key, each in chances.items()}
+    return Reply({"moves": exact, "notes": notes}, show)

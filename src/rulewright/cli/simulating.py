@@ -8,12 +8,11 @@ import click
 from rulewright.analysis.simulator import reporting, simulating, staging
 from rulewright.analysis.simulator.results import Gain, Outcome, Share, Simulation
 from rulewright.analysis.tables import Table
+from rulewright.cli.fights import stage_in
 from rulewright.cli.spreadsheets import CSV_OPTION, check_csv, save_csv
 from rulewright.cli.verb import NUMBER, Desk, Reply, verb
 from rulewright.cli.watching import watching
-from rulewright.play.fight.files import FightFile
 from rulewright.play.fight.state import Line
-from rulewright.rules import load
 
 if TYPE_CHECKING:
     from rulewright.cli.screen import Screen
@@ -65,25 +64,18 @@ def simulate(
         "cores": simulation.cores,
         "side": simulation.side,
         "variants": [_outcome_data(each) for each in others],
+        "advice": reporting.advice(simulation),
         "sample": [{"round": e.round, "text": e.text, "working": e.working} for e in log],
     }
     return Reply(data, lambda screen: _show(screen, simulation, log))
 
 
 def _stage(desk: Desk, path: Path | None) -> staging.Stage:
-    """The campaign is only opened for a character, or if there is no file that names its rules."""
-    file = FightFile.read(path) if path else None
-    if file and (rules := file.own_rules()):
-        return staging.FileStage(file, rules, lambda name: _character(desk, name), load)
-    from rulewright.campaign.simulating import file_stage, tracker_stage
+    if path:
+        return stage_in(desk, path)
+    from rulewright.campaign.simulating import tracker_stage
 
-    return file_stage(desk.visit, file, load) if file else tracker_stage(desk.visit)
-
-
-def _character(desk: Desk, name: str) -> staging.Character:
-    from rulewright.campaign.simulating import character
-
-    return character(desk.visit, name)
+    return tracker_stage(desk.visit)
 
 
 def _outcome_data(outcome: Outcome) -> dict[str, object]:
@@ -120,6 +112,8 @@ def _show(screen: "Screen", simulation: Simulation, log: list[Line]) -> None:
     _table(screen, reporting.fates_table(first))
     if others:
         _table(screen, reporting.comparison_table(simulation))
+    if advice := reporting.advice(simulation):
+        screen.say(advice)
     for note in dict.fromkeys(n for each in simulation.outcomes for n in each.scenario.notes):
         screen.aside(note)
 

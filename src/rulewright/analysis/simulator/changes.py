@@ -34,6 +34,21 @@ class Variant:
     changes: tuple[Change, ...]
     rules: str
 
+    @property
+    def only_raises(self) -> bool:
+        return not (self.rules or any(change.keys.strip() for change in self.changes))
+
+
+@dataclass(frozen=True)
+class Raise:
+    """A step that a character is given for the sake of a comparison."""
+
+    label: str
+    price: str
+    """Empty if it has none."""
+    barriers: tuple[str, ...]
+    note: str
+
 
 def read_variant(texts: Sequence[str]) -> Variant:
     """Several changes are parted by semicolons."""
@@ -88,8 +103,8 @@ def rewritten(reader: BlockReader, block: Block, keys: str) -> Block:
     return replace(block, stats=kept | dict(new.stats), **own)
 
 
-def raised(sheet: Sheet, holder: str, name: str, step: str | None) -> tuple[Sheet, str]:
-    """The sheet with all that the step brings, at the dice's averages, and a note of its price."""
+def raised(sheet: Sheet, holder: str, name: str, step: str | None) -> tuple[Sheet, Raise]:
+    """The sheet with all that the step brings, at the dice's averages."""
     rules = sheet.rules
     track = rules.tracks.find(name)
     purchase = order(sheet, holder, track, step)
@@ -102,14 +117,14 @@ def raised(sheet: Sheet, holder: str, name: str, step: str | None) -> tuple[Shee
     gift = Give(holder=holder, track=track.id, goal=goal.id, dice=averages)
     after = Sheet(rules, decide(rules, sheet.holdings, gift, holder).after)
     offer = quote(sheet, purchase)
-    price = "has no price"
+    label, price = f"{sheet.name}: {track_at(rules, track, goal)}", ""
     if offer.cost is not None and offer.currency:
-        price = f"costs {money(offer.cost, offer.currency)}"
-    remarks = [f"{sheet.name}: {track_at(rules, track, goal)} {price}.", *offer.barriers]
+        price = money(offer.cost, offer.currency)
+    remarks = [f"{label} costs {price}." if price else f"{label} has no price.", *offer.barriers]
     if averages:
         shown = ", ".join(f"{d} as {n}" for d, n in zip(rehearsal.unrolled, averages, strict=True))
         remarks.append(f"Its dice are taken at their average: {shown}.")
-    return after, " ".join(remarks)
+    return after, Raise(label, price, offer.barriers, " ".join(remarks))
 
 
 def _averages(rolls: Sequence[dice.Dice]) -> tuple[int, ...]:

@@ -39,6 +39,39 @@ def rounds_text(outcome: Outcome) -> str:
     )
 
 
+def advice(simulation: Simulation) -> str:
+    """Which of the purchases to make. Empty if no variant is one."""
+    side = simulation.side
+    buys = [each for each in simulation.outcomes[1:] if each.scenario.raises]
+    buys.sort(key=lambda each: -each.gains[side].value)
+    legal = [each for each in buys if not each.scenario.barriers]
+    sentences = [_best_buy(legal, side)] if legal and len(buys) > 1 else []
+    sentences += [
+        " ".join([f"{_worth(each, side)} cannot be bought yet.", *each.scenario.barriers])
+        for each in buys
+        if each.scenario.barriers
+    ]
+    return " ".join(sentences)
+
+
+def _best_buy(ranked: list[Outcome], side: str) -> str:
+    """One purchase is only ahead of another if their intervals do not meet."""
+    best, least = _worth(ranked[0], side), ranked[0].gains[side].interval[0]
+    if least <= 0:
+        return "Nothing that can be bought now is a clear gain."
+    if len(ranked) == 1:
+        return f"The one to buy now is {best}."
+    if least <= ranked[1].gains[side].interval[1]:
+        return f"{best} and {_worth(ranked[1], side)} are too close to call."
+    return f"For wins, the better buy is {best}, ahead of {_worth(ranked[1], side)}."
+
+
+def _worth(outcome: Outcome, side: str) -> str:
+    price = " and ".join(each.price for each in outcome.scenario.raises if each.price)
+    gain = f"{points(outcome.gains[side].value)} points"
+    return f"“{outcome.scenario.label}” ({gain}{f' for {price}' if price else ''})"
+
+
 def wins_table(outcome: Outcome, title: str = "Wins") -> Table:
     shares = [*outcome.wins.items(), ("Draw", outcome.draws)]
     rows = tuple((name, _chance(share), span(share)) for name, share in shares)

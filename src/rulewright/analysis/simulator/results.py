@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from math import sqrt
 
+from rulewright.analysis.simulator.changes import Raise
 from rulewright.analysis.simulator.kernel import records as flat
 from rulewright.analysis.simulator.running import Tally
 from rulewright.analysis.simulator.tabulating import sides_of
@@ -82,6 +83,12 @@ class Scenario:
     fight: Fight
     notes: tuple[str, ...] = ()
     """What a change costs, or assumes."""
+    raises: tuple[Raise, ...] = ()
+    """Only for a variant that is nothing but purchases."""
+
+    @property
+    def barriers(self) -> list[str]:
+        return [barrier for each in self.raises for barrier in each.barriers]
 
 
 @dataclass(frozen=True)

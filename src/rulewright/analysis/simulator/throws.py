@@ -1,6 +1,7 @@
 """Each kind of roll as a table of its exact odds, so that any dice cost the kernel one draw."""
 
 from bisect import bisect_right
+from functools import lru_cache
 from hashlib import sha256
 from itertools import accumulate
 
@@ -47,9 +48,15 @@ class Throws:
         within(len(self.dice) + 1, flat.MOST_DICE, "different rolls in a fight")
         within(first + len(odds.weights), flat.MOST_TOTALS, "totals among a fight's dice")
         ways = accumulate(odds.weights.values())
-        bounds = [(each << luck.DRAW_BITS) // odds.denominator for each in ways]
+        bounds = tuple((each << luck.DRAW_BITS) // odds.denominator for each in ways)
         for total, bound in zip(odds.weights, bounds, strict=True):
             worth = total if whole == thrown else with_total(notation(whole), total)
             self.totals.append(flat.Total(bound, worth))
-        draws = range(0, 1 << luck.DRAW_BITS, 1 << luck.GUIDE_SHIFT)
-        self.dice.append(flat.Dice([first + bisect_right(bounds, each) for each in draws]))
+        self.dice.append(flat.Dice([first + each for each in _guide(bounds)]))
+
+
+@lru_cache(maxsize=128)
+def _guide(bounds: tuple[int, ...]) -> tuple[int, ...]:
+    """Where the search for a draw's total starts. Every variant throws much the same dice."""
+    draws = range(0, 1 << luck.DRAW_BITS, 1 << luck.GUIDE_SHIFT)
+    return tuple(bisect_right(bounds, each) for each in draws)

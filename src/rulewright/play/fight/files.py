@@ -1,5 +1,6 @@
 """Fight files: the rules to use, and a [[combatant]] for each stat block or character."""
 
+import re
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,7 @@ from rulewright.rules.problems import KeyPath, LocatedProblem
 
 LISTS = ("combatant", "combatants")
 KEYS = ("rules", "name", *LISTS)
+_CHARACTER = re.compile(r"\bcharacter\b", re.IGNORECASE)
 Recruiter = Callable[[Block], Combatant]
 
 
@@ -36,6 +38,22 @@ class FightFile:
     @property
     def name(self) -> str:
         return str(self.document.get("name", ""))
+
+    @property
+    def game(self) -> str:
+        """What its `rules` line says."""
+        return str(self.document.get("rules", ""))
+
+    @property
+    def has_characters(self) -> bool:
+        """This is asked before the rules are known, so no block can be read yet."""
+        lists = (self.document.get(key, []) for key in LISTS)
+        for each in (e for one in lists for e in (one if isinstance(one, list) else [one])):
+            if isinstance(each, dict) and "character" in map(fold, each):
+                return True
+            if isinstance(each, str) and _CHARACTER.search(each):
+                return True
+        return False
 
     def own_rules(self) -> Ruleset | None:
         """The game that it names, if any. It may not reach outside its own folder."""
@@ -92,8 +110,16 @@ class FightFile:
         if not fighters and not problems:
             problems.append(((), "A fight file needs a [[combatant]] for each who fights."))
         if problems:
-            raise self._refusal(problems)
+            raise self._refusal([(path, self._hinted(text, rules)) for path, text in problems])
         return blocks, fighters
+
+    def _hinted(self, problem: str, rules: Ruleset) -> str:
+        """A weapon that these rules lack may be one of a campaign's house rules."""
+        is_own = fold(Path(rules.layers[-1].name).stem) == fold(Path(self.game).stem)
+        if not (self.game and is_own and re.search("no weapon called|nor a weapon", problem)):
+            return problem
+        line = f'rules = "{self.game}"'
+        return f"{problem} If it is a house rule, take out the line {line} to use the campaign's."
 
     def _refusal(self, problems: list[tuple[KeyPath, str]]) -> BadRules:
         # tree-sitter is only needed once something is wrong.

@@ -52,6 +52,10 @@ class Report:
         return reporting.rounds_text(self.simulation.outcomes[0])
 
     @property
+    def advice(self) -> str:
+        return reporting.advice(self.simulation)
+
+    @property
     def variants(self) -> list[Tried]:
         """From best to worst."""
         side, tried = self.simulation.side, []
