@@ -13,7 +13,7 @@ from rulewright.play.checks import Attempt
 from rulewright.rules import Catalog, Derived, Part, Ruleset, Score, Track
 from rulewright.rules.parts import Record
 from rulewright.sheet import Sheet
-from rulewright.sheet.wording import signed, step_name, target_name, track_at
+from rulewright.sheet.wording import listed, signed, step_name, target_name, track_at
 
 MOST_GOALS = 50
 LONGEST_GOAL = 300
@@ -54,6 +54,13 @@ class Goal(Record):
         except Refused:
             return None
         return attempt.modifier if self.about == "modifier" else attempt.odds.success
+
+    def number(self, sheet: Sheet) -> Figure | None:
+        """The figure, or None for a value that is dice or words."""
+        try:
+            return self.figure(sheet)
+        except Refused:
+            return None
 
     def is_met(self, sheet: Sheet) -> bool:
         figure = self.figure(sheet)
@@ -127,7 +134,7 @@ def _read(sheet: Sheet, text: str, secrets: bool) -> Goal:
     if not name or (sign and not wanted):
         raise Refused(f"“{text}” is not a goal. Write NAME>=STEP, NAME>=+3 or NAME>=75%.")
     at_most = "<" in sign or sign == "≤"
-    part, owner = _named(sheet.rules, name, secrets)
+    part, owner = _named(sheet, name, secrets)
     if isinstance(part, Track):
         return _on_track(sheet, track_of(sheet, part.name), wanted, at_most)
     assert isinstance(part, Score | Derived)
@@ -143,7 +150,8 @@ def _read(sheet: Sheet, text: str, secrets: bool) -> Goal:
     )
 
 
-def _named(rules: Ruleset, name: str, secrets: bool) -> tuple[Part, Track | None]:
+def _named(sheet: Sheet, name: str, secrets: bool) -> tuple[Part, Track | None]:
+    rules = sheet.rules
     values = [value for value in rules.values.values() if secrets or value.shown]
     # Where names clash the last wins, so a track comes before the score that it sets.
     known = Catalog[Part]("track, score or value", [*values, *rules.scores.values()])
@@ -151,7 +159,22 @@ def _named(rules: Ruleset, name: str, secrets: bool) -> tuple[Part, Track | None
     head, _, tail = name.rpartition(".")
     if not tracks.match(name) and (owner := rules.tracks.match(head)):
         return _values(rules, owner, secrets).find(tail), owner
-    return tracks.find(name), None
+    try:
+        return tracks.find(name), None
+    except Refused as refusal:
+        raise Refused(f"{refusal} {_askable(sheet)}") from None
+
+
+def _askable(sheet: Sheet) -> str:
+    rules = sheet.rules
+    ladders = (each for each in rules.ladders.values() if each.kind == sheet.kind)
+    names = [f"any {(each.name or each.id).lower()}" for each in ladders]
+    names += [each.name for each in rules.scores.values() if each.kind == sheet.kind]
+    for value in rules.values.values():
+        is_own = value.shown and value.kind == sheet.kind
+        if is_own and Goal(about="value", part=value.id).number(sheet) is not None:
+            names.append(value.name)
+    return f"A goal can name {listed(dict.fromkeys(names), 'or')}."
 
 
 def _on_track(sheet: Sheet, track: Track, wanted: str, at_most: bool) -> Goal:

@@ -1,13 +1,13 @@
 """Goals to pick from lists, each written as it would be typed."""
 
-from collections.abc import Iterator
-from contextlib import suppress
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
+from math import ceil, floor
 
-from rulewright.analysis.planner.goals import Goal, read_goals
+from rulewright.analysis.planner.goals import Figure, Goal, read_goals
 from rulewright.analysis.planner.market import Market
-from rulewright.errors import Refused
+from rulewright.analysis.planner.prospects import levers_of, markets, prospects
 from rulewright.rules import Part, Track, fold
 from rulewright.sheet import Sheet
 from rulewright.sheet.wording import signed, step_name
@@ -46,51 +46,64 @@ def subjects(sheet: Sheet, secrets: bool) -> dict[str, list[Part]]:
     held = [track for each in tracks.values() for track in each if sheet.step(track)]
     found: dict[str, list[Part]] = {"On the sheet": [*held]}
     found |= {heading: [t for t in each if not sheet.step(t)] for heading, each in tracks.items()}
-    found["Scores"] = [each for each in rules.scores.values() if each.kind == sheet.kind]
-    found["Values"] = [
-        value
-        for value in rules.values.values()
-        if value.kind == sheet.kind
-        and value.shown
-        and Goal(about="value", part=value.id).figure(sheet) is not None
-    ]
+    places = markets(sheet, secrets)
+
+    def can_move(goal: Goal) -> bool:
+        return goal.number(sheet) is not None and any(levers_of(each, goal) for each in places)
+
+    scores = (each for each in rules.scores.values() if each.kind == sheet.kind)
+    values = (each for each in rules.values.values() if each.kind == sheet.kind and each.shown)
+    found["Scores"] = [each for each in scores if can_move(Goal(about="score", part=each.id))]
+    found["Values"] = [each for each in values if can_move(Goal(about="value", part=each.id))]
     return found
 
 
 def aims(sheet: Sheet, subject: str, secrets: bool) -> list[Aims]:
-    """The goals just ahead of where the sheet stands."""
-    rules = sheet.rules
-    if track := rules.tracks.match(subject):
-        return [each for each in _for_track(sheet, track, secrets) if each.goals]
-    (goal,) = read_goals(sheet, [f"{subject}>=0"], secrets)
-    found = [_numbers(sheet, goal, "At least", subject, 1)]
-    # The rules do not say which way is better for a value.
-    if goal.about == "value":
-        found.append(_numbers(sheet, goal, "At most", subject, -1))
-    return found
+    """The nearest goals that legal purchases lead to."""
+    if track := sheet.rules.tracks.match(subject):
+        found = _for_track(sheet, track, secrets)
+    else:
+        (goal,) = read_goals(sheet, [f"{subject}>=0"], secrets)
+        ahead = list(prospects(sheet, goal, secrets, NUMBERS_OFFERED))
+        found = _numbers(sheet, ahead, goal, goal.subject(sheet.rules), subject)
+    return [each for each in found if each.goals]
 
 
 def _for_track(sheet: Sheet, track: Track, secrets: bool) -> Iterator[Aims]:
-    ladder, name = sheet.rules.ladder_of(track), track.name
-    steps = {step.name: f"{name}>={step.name}" for step in sheet.steps_ahead(track)}
-    yield Aims(ladder.step_name or "Step", step_name(ladder, sheet.step(track)), steps)
+    ladder, name, steps = sheet.rules.ladder_of(track), track.name, sheet.steps_ahead(track)
+    ahead = list(prospects(sheet, Goal(about="step", track=track.id), secrets, len(steps)))
+    climbed = max((len(steps) - len(each.steps_ahead(track)) for each in ahead), default=0)
+    goals = {step.name: f"{name}>={step.name}" for step in steps[:climbed]}
+    yield Aims(ladder.step_name or "Step", step_name(ladder, sheet.step(track)), goals)
     if check := sheet.rules.check_of(track):
         chance = Goal(about="chance", track=track.id)
-        now = chance.figure(sheet) or 0
-        higher = {f"{n}%": f"{name}>={n}%" for n in CHANCES if Fraction(n, 100) > now}
+        now, best = chance.figure(sheet) or 0, max(_figures(ahead, chance), default=0)
+        higher = {f"{n}%": f"{name}>={n}%" for n in CHANCES if now < Fraction(n, 100) <= best}
         yield Aims("Chance of success", chance.standing(sheet), higher)
         if check.better == "high":
-            yield _numbers(sheet, Goal(about="modifier", track=track.id), "Modifier", name, 1)
+            modifier = Goal(about="modifier", track=track.id)
+            yield from _numbers(sheet, ahead, modifier, "Modifier", name)
     for value in ladder.values.values():
         goal = Goal(about="value", track=track.id, part=value.id)
-        with suppress(Refused):
-            if value.shown and goal.figure(sheet) is not None:
-                yield _numbers(sheet, goal, value.name, f"{name}.{value.id}", 1)
+        if value.shown and goal.number(sheet) is not None:
+            yield from _numbers(sheet, ahead, goal, value.name, f"{name}.{value.id}")
 
 
-def _numbers(sheet: Sheet, goal: Goal, heading: str, name: str, way: int) -> Aims:
-    now = int(goal.figure(sheet) or 0)
-    numbers = [now + way * gain for gain in range(1, NUMBERS_OFFERED + 1)]
-    labels = map(signed if goal.about == "modifier" else str, numbers)
-    sign = ">=" if way > 0 else "<="
-    return Aims(heading, goal.standing(sheet), {label: name + sign + label for label in labels})
+def _figures(sheets: Sequence[Sheet], goal: Goal) -> set[Figure]:
+    return {figure for figure in map(goal.number, sheets) if figure is not None}
+
+
+def _numbers(
+    sheet: Sheet, ahead: Sequence[Sheet], goal: Goal, heading: str, name: str
+) -> Iterator[Aims]:
+    """The rules do not say which way is better, so it is the way that purchases go."""
+    now, figures = goal.figure(sheet), _figures(ahead, goal)
+    higher = sorted(n for n in set(map(floor, figures)) if now is None or n > now)
+    lower = sorted(n for n in set(map(ceil, figures)) if now is not None and n < now)
+    ways = [("at least", ">=", higher)]
+    if goal.about == "value":
+        ways.append(("at most", "<=", lower[::-1]))
+    for words, sign, numbers in ways:
+        labels = map(signed if goal.about == "modifier" else str, numbers[:NUMBERS_OFFERED])
+        goals = {label: name + sign + label for label in labels}
+        yield Aims(f"{heading}, {words}", goal.standing(sheet), goals)

@@ -14,7 +14,7 @@ from rulewright.analysis.planner.survey import Question, Survey
 from rulewright.analysis.watch import PastLimit, Watch
 from rulewright.errors import Refused
 from rulewright.rules import Track
-from rulewright.sheet import Sheet
+from rulewright.sheet import Account, Sheet
 from rulewright.sheet.requests import Buy, Choose, Finish
 
 FINISH = Finish(holder="")
@@ -36,7 +36,7 @@ def plan(
         )
         for goal in goals
     ]
-    return describe(market, route, goals, standings, proved)
+    return describe(market, _choosing_early(market, route), goals, standings, proved)
 
 
 def best_use(
@@ -78,7 +78,13 @@ def best_use(
         for each in measures
     ]
     goals = dict.fromkeys(_arrivals(after, route))
-    return describe(market, route, goals, standings, found.is_proved and survey.is_certain)
+    return describe(
+        market,
+        _choosing_early(market, route),
+        goals,
+        standings,
+        found.is_proved and survey.is_certain,
+    )
 
 
 def cheapest_route(sheet: Sheet, goals: Sequence[Goal], watch: Watch) -> Route | None:
@@ -141,6 +147,27 @@ def _replayed(market: Market, moves: Iterable[Move], goals: Sequence[Goal]) -> R
             return None
         route = route.then(outcome)
     return route if Task(goals).is_met(Sheet(market.rules, route.holdings)) else None
+
+
+def _choosing_early(market: Market, route: Route) -> Route:
+    """Each choice straight after the step that opens it, if that ends in the very same sheet."""
+    choices = [move for move in _moves(route) if isinstance(move, Choose)]
+    if not choices:
+        return route
+    others = [move for move in _moves(route) if not isinstance(move, Choose)]
+    early = Route(market.sheet.holdings)
+    while choices or others:
+        opened = (each for each in choices if early.holdings.lines(Account.CHOICE, each.choice))
+        tried = (try_move(market, early.holdings, move) for move in (*opened, *others[:1]))
+        outcome = next((each for each in tried if not each.barriers), None)
+        if outcome is None:
+            return route
+        if isinstance(outcome.move, Choose):
+            choices.remove(outcome.move)
+        else:
+            others.pop(0)
+        early = early.then(outcome)
+    return early if (early.holdings, early.cost) == (route.holdings, route.cost) else route
 
 
 def _changes_on_finishing(sheet: Sheet) -> bool:
