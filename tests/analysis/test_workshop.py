@@ -9,6 +9,7 @@ from rulewright.analysis.compare import (
     compare_rules,
 )
 from rulewright.analysis.tables import Chance, Table, as_csv
+from rulewright.campaign.comparing import rules_compared
 from tests.rulesets.table import Character, game
 
 
@@ -92,6 +93,24 @@ def test_classes_builds_and_versions():
     assert swimming[1:] == (Chance(Fraction(3, 5)), None)
     (prices,) = compare_rules(game("karil"), game("karil", "tables.level_price.Mage.2 = 9"))
     assert prices.rows == (("Mage level 2 (Mage)", 2500, 9),)
+
+
+def test_a_renamed_part_is_still_the_same_part():
+    changes = 'tracks.skill.Swimming = { name = "Diving", category = "Mage" }'
+    told, prices = rules_compared(game("karil"), game("karil", changes))
+    assert "Skill, Diving, Category: General becomes Mage" in told.labels
+    assert prices.rows[0][1:] == (300, 500)
+    assert rules_compared(game("karil"), game("karil")) == []
+
+
+def test_the_price_of_success_passes_over_no_step():
+    (text,) = (each.text for each in audit(game("skilless")) if each.code == "price_of_success")
+    assert "from rank 1 to rank 2" in text
+
+
+def test_a_spreadsheet_gets_no_padding():
+    table = Table("T", ("a", "b"), ((Fraction(27, 5), Fraction(1, 3)),))
+    assert as_csv([table]).decode("utf-8-sig").splitlines()[-1] == "5.4,0.3333"
 
 
 def test_text_stays_text_in_a_spreadsheet():

@@ -11,6 +11,7 @@ from rulewright.campaign.gm import award
 from rulewright.rules import bundled_names
 from rulewright.web.pages.workshop import jobs
 from rulewright.web.pages.workshop.charts import chart_of
+from tests.rulesets.table import Character
 
 HOUSE_RULES = b"""
 extends = "karil"
@@ -172,6 +173,23 @@ def test_jobs_queue_stop_and_give_way_to_a_newer_question():
     assert first.is_stopped
     shop.stop_all()
     assert second.ended.is_set()
+
+
+def test_a_wide_range_is_charted_tenfold():
+    chart = chart_of(Table("", ("Level", "Paid"), ((1, 0), (2, 10), (3, 100), (4, 10**5)), "lines"))
+    assert [tick.text for tick in chart.up] == ["10", "100", "1k", "10k", "100k"]
+    assert chart.lines[0].runs == ["33.33,100.0 66.67,75.0 100.0,0.0"]
+
+
+def test_a_draft_can_give_back_what_a_plan_bought(serve):
+    server = serve("karil")
+    gm, visit = server.gm(), server.visit
+    with visit.campaign.database.writing():
+        visit.submit(Character("karil", "class=Fighter").requests[0])
+    plans.buy(visit, "ana", plans.plan(visit, "ana", ["Swimming", "Dancing"]).goals)
+    shelves = gm.get("/h/ana/shelves").text
+    assert 'aria-label="Give back Swimming"' in shelves
+    assert "Give back the whole plan?" in shelves
 
 
 def test_a_chart_puts_each_figure_in_its_place():

@@ -25,6 +25,16 @@ def test_a_player_picks_a_goal_pins_it_and_buys_it(serve, browse, accessible):
     expect(page.locator("#answer")).to_contain_text("There is nothing to buy")
 
 
+def test_the_heading_follows_a_level_that_is_bought(serve, browse):
+    server = serve("karil")
+    holder = server.visit.find("Brother Odo").id
+    award(server.visit, 100_000, "xp", [holder])
+    page = browse(server.link, 390)
+    page.goto(f"{server.url}/h/{holder}/plan?goal=Cleric>=6")
+    page.get_by_role("button", name="Buy Cleric").click()
+    expect(page.locator("#heading .kicker")).to_contain_text("6")
+
+
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_charts_fit_a_phone(serve, browse, accessible, scheme):
     server = serve("skilless")
@@ -45,5 +55,14 @@ def test_long_work_shows_progress_and_stops(serve, browse, accessible):
     page.goto(f"{server.url}/workshop/simulate?lines={lines}&fights=100000000")
     expect(page.locator("progress")).to_be_visible()
     accessible(page)
+    # A poll is held back, so that it is answered after Stop has replaced its element.
+    held = []
+    page.route("**/workshop/progress*", lambda route: held.append(route))
+    while not held:
+        expect(page.locator("progress")).to_be_visible()
     page.get_by_role("button", name="Stop").click()
     expect(page.get_by_role("link", name="Start again")).to_be_visible()
+    with page.expect_request_finished(lambda request: "/progress" in request.url):
+        held[0].continue_()
+    accessible(page)
+    expect(page.get_by_role("link", name="Start again")).to_have_count(1)

@@ -100,4 +100,6 @@ def _for_spreadsheet(cell: Cell | Chance) -> str:
         return f"'{cell}" if could_run else cell
     if cell is None:
         return ""
-    return str(cell) if cell.denominator == 1 else f"{float(cell):.4f}"
+    if cell.denominator == 1:
+        return str(cell)
+    return f"{float(cell):.4f}".rstrip("0").rstrip(".")

@@ -40,7 +40,8 @@ class Purchase:
     """Something that a draft has bought or chosen, and can give back."""
 
     line: LogLine
-    track: str
+    tracks: tuple[str, ...]
+    """A plan may have bought several."""
     paid: tuple[str, ...]
     """What it does to the purse at the draft's present prices."""
 
@@ -116,8 +117,9 @@ def draft_purchases(visit: Visit, holder: str) -> list[Purchase]:
         after = replay({holder: before}, [step], visit.campaign.rules_for, True).holdings[holder]
         if isinstance(request, Buy | BuyPlan | Choose) and (line := teller.line(entries[step.id])):
             spent = (each for each in after.since(before) if each.account is Account.BALANCE)
-            track = request.track if isinstance(request, Buy) else ""
-            found.append(Purchase(line, track, tuple(effects(visit.rules, spent, visit.is_gm))))
+            moves = request.moves if isinstance(request, BuyPlan) else (request,)
+            tracks = tuple(dict.fromkeys(each.track for each in moves if isinstance(each, Buy)))
+            found.append(Purchase(line, tracks, tuple(effects(visit.rules, spent, visit.is_gm))))
     return found
 
 

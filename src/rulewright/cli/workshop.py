@@ -8,10 +8,10 @@ import click
 
 from rulewright.analysis import audit as auditing
 from rulewright.analysis import compare as comparing
-from rulewright.analysis.tables import Table, as_csv, cell_data
+from rulewright.analysis.tables import Table, cell_data
+from rulewright.cli.spreadsheets import CSV_OPTION, check_csv, save_csv
 from rulewright.cli.verb import Desk, Reply, verb
 from rulewright.cli.watching import watching
-from rulewright.errors import Refused
 from rulewright.rules import Ruleset, load
 from rulewright.sheet import Sheet
 
@@ -19,12 +19,6 @@ if TYPE_CHECKING:
     from rulewright.cli.screen import Screen
 
 MOST_ROWS_SHOWN = 45
-CSV_OPTION = click.option(
-    "--csv",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FILE",
-    help="Also write the tables to a .csv file.",
-)
 RULES_OPTION = click.option(
     "--rules", "source", default="", metavar="RULES", help="Default: the campaign's."
 )
@@ -36,19 +30,25 @@ TARGETS_OPTION = click.option("--targets", default="", metavar="LIST", help="Suc
 @CSV_OPTION
 def audit(desk: Desk, source: str, csv: Path | None) -> Reply:
     """Find what a ruleset's numbers come to, and its likely flaws."""
+    check_csv(csv)
     rules = _rules(desk, source)
     with watching(desk, "Auditing") as watch:
         findings = auditing.audit(rules, watch)
-    _save(csv, auditing.as_tables(findings))
+    save_csv(csv, auditing.as_tables(findings))
 
     def show(screen: "Screen") -> None:
         screen.heading(f"{rules.name}: {len(findings) or 'no'} finding{'s' * (len(findings) != 1)}")
+        told = [each for each in findings if not each.is_tabled]
         for is_flaw, title in ((True, "Worth a second look"), (False, "Worth knowing")):
-            if texts := [each.text for each in findings if each.is_flaw == is_flaw]:
+            if texts := [each.text for each in told if each.is_flaw == is_flaw]:
                 screen.say()
                 screen.heading(title)
                 for text in texts:
                     screen.say(f"- {text}")
+        for each in findings:
+            if each.is_tabled and each.table:
+                screen.say()
+                _show(screen, each.table)
 
     data = [
         {
@@ -118,10 +118,12 @@ def builds(desk: Desk, name: str, other: str, csv: Path | None) -> Reply:
 @CSV_OPTION
 def rules(desk: Desk, source: str, other: str, csv: Path | None) -> Reply:
     """Two versions of the rules. Given one, it is set against the campaign's."""
+    from rulewright.campaign.comparing import rules_compared
+
     old, new = (load(source), load(other)) if other else (desk.visit.rules, load(source))
     party = [] if other else [_sheet(desk, e.id) for e in desk.visit.holders() if not e.retired]
     with watching(desk, "Comparing") as watch:
-        return _reply(comparing.compare_rules(old, new, party, watch), csv)
+        return _reply(rules_compared(old, new, party, watch), csv)
 
 
 compare = click.Group(
@@ -145,32 +147,24 @@ def _targets(typed: str) -> list[int]:
     return comparing.read_span(typed, "targets") if typed else []
 
 
-def _save(path: Path | None, tables: Sequence[Table]) -> None:
-    if path is None:
-        return
-    # A slip must not write over a campaign or a rules file.
-    if path.suffix.casefold() != ".csv":
-        raise Refused(f"The name of the file must end in .csv, and {path} does not.")
-    try:
-        path.write_bytes(as_csv(tables))
-    except OSError as error:
-        raise Refused(f"{path} cannot be written: {error.strerror}.") from None
+def _show(screen: "Screen", table: Table) -> None:
+    screen.heading(table.title)
+    if table.note:
+        screen.aside(table.note)
+    headings = [table.headings[0], *(f">{each}" for each in table.headings[1:])]
+    screen.table(headings, table.texts[:MOST_ROWS_SHOWN])
+    if (more := len(table.rows) - MOST_ROWS_SHOWN) > 0:
+        screen.aside(f"And {more:,} more rows, which --csv FILE writes.")
 
 
 def _reply(tables: Sequence[Table], csv: Path | None) -> Reply:
-    _save(csv, tables)
+    save_csv(csv, tables)
 
     def show(screen: "Screen") -> None:
         if not tables:
             screen.say("No price, chance or value differs.")
         for table in tables:
-            screen.heading(table.title)
-            if table.note:
-                screen.aside(table.note)
-            headings = [table.headings[0], *(f">{each}" for each in table.headings[1:])]
-            screen.table(headings, table.texts[:MOST_ROWS_SHOWN])
-            if (more := len(table.rows) - MOST_ROWS_SHOWN) > 0:
-                screen.aside(f"And {more:,} more rows, which --csv FILE writes.")
+            _show(screen, table)
             screen.say()
 
     data = [

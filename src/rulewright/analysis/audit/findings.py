@@ -25,6 +25,8 @@ class Finding:
     is_flaw: bool = False
     """It is probably not what the designer meant. Otherwise it is only worth knowing."""
     table: Table | None = None
+    is_tabled: bool = False
+    """It is one column of a table, which people are shown in place of its text."""
 
 
 @dataclass(frozen=True)

@@ -40,12 +40,13 @@ def earliest_levels(bench: Bench, watch: Watch) -> Iterator[Finding]:
     names, noun = [bench.name_of(step) for step in bench.steps], levels.step_name or "step"
     rows: tuple[Row, ...] = tuple(zip(names, *earliest, strict=True))
     headings = (bench.ladder.name, *(model.name for model, _ in callings))
-    table: Table | None = Table(f"The earliest {noun} for each step", headings, rows, "bars", noun)
+    title = f"The earliest {noun} for one {bench.ladder.name.lower()}"
+    table: Table | None = Table(title, headings, rows, note="For one who buys nothing else.")
     for (model, _), row in zip(callings, earliest, strict=True):
         each = ", ".join(f"{name} {level}" for name, level in zip(names, row, strict=True))
         text = f"{model.name}: the earliest {noun} for one {bench.ladder.name.lower()} is {each}."
         figures = dict(zip(names, row, strict=True))
-        yield Finding("earliest_level", model.name, text, figures, table=table)
+        yield Finding("earliest_level", model.name, text, figures, table=table, is_tabled=True)
         table = None
 
 

@@ -8,7 +8,7 @@ from rulewright.analysis.audit.findings import Bench, Finding, attempt_on
 from rulewright.analysis.models import with_step
 from rulewright.analysis.planner import Goal
 from rulewright.analysis.planner.planning import cheapest_route
-from rulewright.analysis.tables import Cell, Row, Table, cell_text
+from rulewright.analysis.tables import Cell, Table, cell_text
 from rulewright.analysis.watch import Watch
 from rulewright.formula import show
 from rulewright.rules import Step, Track
@@ -40,7 +40,7 @@ def price_of_success(bench: Bench, watch: Watch) -> Iterator[Finding]:
     if currency is None:
         return
     rates: dict[str, Fraction] = {}
-    rows: list[Row] = []
+    rows: list[tuple[str, Fraction | None]] = []
     attempts = [bench.attempt(step) for step in (None, *bench.steps)]
     for place, (before, after) in enumerate(pairwise(attempts)):
         price, name = bench.price(bench.track, place), bench.name_of(bench.steps[place])
@@ -52,18 +52,24 @@ def price_of_success(bench: Bench, watch: Watch) -> Iterator[Finding]:
     if len(rates) < 2:
         return
     first = cell_text(bench.price(bench.track, 0))
-    changes = [next(run) for _, run in groupby(rates.items(), key=lambda pair: pair[1])]
-    if len(changes) > MOST_LISTED:
-        changes = [changes[0], changes[len(changes) // 2], changes[-1]]
-    word = "at" if len(changes) != 1 else "at every step from"
-    each = listed(f"{cell_text(rate)} {word} {name}" for name, rate in changes)
+    runs = [(rate, [row[0] for row in run]) for rate, run in groupby(rows, lambda row: row[1])]
+    spans = [_span(rate, names) for rate, names in runs if rate is not None]
+    if len(spans) > MOST_LISTED:
+        spans = [spans[0], spans[len(spans) // 2], spans[-1]]
     text = (
-        f"One percentage point of success costs, in {currency.name}: {each} "
+        f"One percentage point of success costs, in {currency.name}: {listed(spans)} "
         f"({bench.track.name}{bench.for_whom}, whose first step costs {first})."
     )
+    if idle := [name for name, rate in rows if rate is None]:
+        text += f" The chance does not rise at {listed(idle)}."
     title = f"{currency.name} for one point of success in {bench.track.name}"
     table = Table(title, ("Step", "Price of a point"), tuple(rows), "bars", currency.name)
     yield Finding("price_of_success", bench.ladder.name, text, dict(rates), table=table)
+
+
+def _span(rate: Fraction, steps: list[str]) -> str:
+    where = f"at {steps[0]}" if len(steps) == 1 else f"from {steps[0]} to {steps[-1]}"
+    return f"{cell_text(rate)} {where}"
 
 
 def idle_steps(bench: Bench, watch: Watch) -> Iterator[Finding]:

@@ -1,20 +1,39 @@
 """Two builds under one set of rules, and two sets of rules on the same builds."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from fractions import Fraction
 
 from rulewright.analysis.audit.findings import attempt_on
-from rulewright.analysis.models import models, with_step
+from rulewright.analysis.models import Model, models, with_step
 from rulewright.analysis.tables import Cell, Chance, Row, Table
 from rulewright.analysis.watch import Watch
 from rulewright.formula import NEVER, Value, show
 from rulewright.play.contests import contest_odds
-from rulewright.rules import Ruleset, Track
+from rulewright.rules import Part, Ruleset, Track
 from rulewright.sheet import Sheet
 from rulewright.sheet.prices import price_of
 from rulewright.sheet.wording import listed, step_name, track_at
 
-Facts = dict[str, Cell | Chance]
+
+@dataclass(frozen=True)
+class Label:
+    """Figures are matched by ids, so that a part that is renamed is still the same part."""
+
+    ids: tuple[str, ...]
+    text: str = field(compare=False)
+
+    @classmethod
+    def of(cls, sort: str, part: Part) -> "Label":
+        return cls((sort, part.id), part.name)
+
+    def then(self, other: "Label") -> "Label":
+        return Label((*self.ids, *other.ids), f"{self.text}: {other.text}")
+
+
+Fact = tuple[Label, Cell | Chance]
+Facts = dict[Label, Cell | Chance]
+NEXT_STEP = Label(("price",), "next step")
 
 
 def compare_builds(
@@ -52,26 +71,24 @@ def compare_rules(
     watch: Watch | None = None,
     names: tuple[str, str] | None = None,
 ) -> list[Table]:
-    """Only what differs: for plain holders at every step, and for each of `party` as it stands.
-
-    With no tables, no price, chance or value that was tried has changed.
-    """
+    """The figures that differ: for plain holders at every step, and for each of `party`."""
     names = names or (old.name, new.name)
     if names[0] == names[1]:
         names = ("Before", "After")
-    before, after = ({model.name: model.sheet for model in models(each)} for each in (old, new))
-    shared = [name for name in before if name in after]
+    before, after = ({_id_of(model): model for model in models(each)} for each in (old, new))
+    shared = [key for key in before if key in after]
+    everyone = [after[key].name for key in shared]
     changes: dict[str, dict[Row, list[str]]] = {}
-    for name, part in (watch or Watch()).each(shared):
-        facts = [_every_step(sheets[name], part.quiet()) for sheets in (before, after)]
-        for title in facts[0]:
-            common = facts[0][title].keys() & facts[1][title].keys()
-            for row in _differing(facts[0][title], facts[1][title]):
-                if row[0] in common:
-                    changes.setdefault(title, {}).setdefault(row, []).append(name)
-    tables = [Table("Parts", ("Part", *names), _differing(_parts(old), _parts(new)))]
+    for key, part in (watch or Watch()).each(shared):
+        was, now = (_every_step(each[key].sheet, part.quiet()) for each in (before, after))
+        for title, facts in now.items():
+            for label, cell in facts.items():
+                if was[title].get(label, cell) != cell:
+                    row = (label.text, was[title][label], cell)
+                    changes.setdefault(title, {}).setdefault(row, []).append(after[key].name)
+    tables = []
     for title, found in changes.items():
-        rows = tuple((_for(what, who, shared), *rest) for (what, *rest), who in found.items())
+        rows = tuple((_for(what, who, everyone), *rest) for (what, *rest), who in found.items())
         if title == "Values":
             tables.append(Table(title, ("What", *names), rows))
         else:
@@ -83,12 +100,17 @@ def compare_rules(
     return [table for table in tables if table.rows]
 
 
+def _id_of(model: Model) -> tuple[str, str]:
+    return model.sheet.kind, model.calling.id if model.calling else ""
+
+
 def _for(what: Cell | Chance, who: list[str], everyone: list[str]) -> str:
     return str(what) if who == everyone else f"{what} ({listed(who)})"
 
 
 def _side_by_side(one: Facts, other: Facts) -> tuple[Row, ...]:
-    return tuple((key, one.get(key), other.get(key)) for key in one | other)
+    texts = {label: label.text for label in (*one, *other)}
+    return tuple((text, one.get(label), other.get(label)) for label, text in texts.items())
 
 
 def _differing(one: Facts, other: Facts) -> tuple[Row, ...]:
@@ -101,47 +123,38 @@ def _cell(value: Value) -> Cell:
     return show(value)
 
 
-def _parts(rules: Ruleset) -> Facts:
-    parts: Facts = {each.name: "on" if each.on else "off" for each in rules.rulings.values()}
-    for catalog in (rules.scores, rules.values, rules.currencies, rules.tracks, rules.traits):
-        parts |= {f"{part.name} ({catalog.noun})": "present" for part in catalog.values()}
-    for ladder in rules.ladders.values():
-        parts[f"Steps of {ladder.name}"] = ", ".join(step.name for step in ladder.steps.values())
-        parts[f"{ladder.name} is for sale"] = "yes" if ladder.for_sale else "no"
-    return parts
-
-
-def _figures(sheet: Sheet, secrets: bool = True) -> Iterator[tuple[str, Cell | Chance]]:
+def _figures(sheet: Sheet, secrets: bool = True) -> Iterator[Fact]:
     rules = sheet.rules
     for score in rules.scores.values():
         if score.kind == sheet.kind:
-            yield score.name, _cell(sheet.score(score).value)
+            yield Label.of("score", score), _cell(sheet.score(score).value)
     for value in rules.values.values():
         if value.shown and value.kind == sheet.kind:
-            yield value.name, _cell(sheet.value(value).value)
+            yield Label.of("value", value), _cell(sheet.value(value).value)
     for currency in rules.currencies.values():
         is_over = currency.stands_in_for and sheet.finished
         if currency.kind == sheet.kind and not is_over and (secrets or not currency.secret):
-            yield currency.name, sheet.balance(currency.id)
+            yield Label.of("currency", currency), sheet.balance(currency.id)
 
 
-def _steps(sheet: Sheet, tracks: Sequence[Track]) -> Iterator[tuple[str, Cell | Chance]]:
+def _steps(sheet: Sheet, tracks: Sequence[Track]) -> Iterator[Fact]:
     for track in tracks:
         if step := sheet.step(track):
-            yield track.name, step_name(sheet.rules.ladder_of(track), step)
-            yield from _values(sheet, track, track.name)
+            label = Label.of("track", track)
+            yield label, step_name(sheet.rules.ladder_of(track), step)
+            yield from _values(sheet, track, label)
 
 
-def _values(sheet: Sheet, track: Track, label: str) -> Iterator[tuple[str, Cell | Chance]]:
+def _values(sheet: Sheet, track: Track, label: Label) -> Iterator[Fact]:
     for value in sheet.rules.ladder_of(track).values.values():
         if value.shown and (cell := _cell(sheet.track_value(track, value).value)) is not None:
-            yield f"{label}: {value.name}", cell
+            yield label.then(Label.of("value", value)), cell
 
 
-def _outcomes(sheet: Sheet, track: Track, label: str) -> Iterator[tuple[str, Cell | Chance]]:
+def _outcomes(sheet: Sheet, track: Track, label: Label) -> Iterator[Fact]:
     if attempt := attempt_on(sheet, track):
         for key, chance in attempt.odds.outcomes.items():
-            yield f"{label}: {attempt.check.outcomes[key].name}", Chance(chance)
+            yield label.then(Label.of("outcome", attempt.check.outcomes[key])), Chance(chance)
 
 
 def _price(sheet: Sheet, track: Track) -> Cell:
@@ -156,8 +169,9 @@ def _price(sheet: Sheet, track: Track) -> Cell:
 def _as_it_stands(sheet: Sheet) -> Facts:
     facts: Facts = dict(_figures(sheet)) | dict(_steps(sheet, sheet.tracks))
     for track in sheet.tracks:
-        facts |= _outcomes(sheet, track, track.name)
-        facts[f"{track.name}: next step"] = _price(sheet, track)
+        label = Label.of("track", track)
+        facts |= _outcomes(sheet, track, label)
+        facts[label.then(NEXT_STEP)] = _price(sheet, track)
     return facts
 
 
@@ -173,11 +187,11 @@ def _every_step(start: Sheet, watch: Watch) -> dict[str, Facts]:
             continue
         sheet = start if ladder.pick else with_step(start, track, None)
         for step in sheet.steps_ahead(track):
-            label = track_at(rules, track, step)
+            label = Label(("step", track.id, step.id), track_at(rules, track, step))
             prices[label] = _price(sheet, track)
             sheet = with_step(sheet, track, step)
             chances |= _outcomes(sheet, track, label)
             values |= _values(sheet, track, label)
             if ladder.pick:
-                values |= {f"{label}: {name}": cell for name, cell in _figures(sheet)}
+                values |= {label.then(name): cell for name, cell in _figures(sheet)}
     return {"Price of a step": prices, "Chances": chances, "Values": values}

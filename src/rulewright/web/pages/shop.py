@@ -22,7 +22,7 @@ def shelves(here: Context) -> dict[str, object]:
         "shelves": shop.browse(visit, holder.id, search, ladder, guess=True),
         "on_sale": sheets.ladders_on_sale(visit.sheet(holder), visit.is_gm),
         "purchases": purchases,
-        "last_bought": {each.track: each.line for each in purchases},
+        "last_bought": {track: each for each in purchases for track in each.tracks},
     }
 
 

@@ -79,10 +79,11 @@ def csv(here: Context) -> Response:
 def _standing(here: Context, job: Job) -> Response:
     # The page keeps its Stop button, and the keyboard's place on it, until the work ends.
     if job.ended.wait(PATIENCE_SECONDS) or job.is_stopped:
-        reply = here.render("workshop/answer.html", job=job, slips=(), chart_of=chart_of)
-        reply.headers["HX-Retarget"] = f"#job-{job.id}"
-        return reply
-    return here.render("workshop/progress.html", job=job)
+        return here.render("workshop/answer.html", job=job, slips=(), chart_of=chart_of)
+    # No selector is sent: by the time of this reply, what asked may have left the page.
+    reply = here.render("workshop/progress.html", job=job)
+    reply.headers["HX-Retarget"] = "this"
+    return reply
 
 
 def _viewer(here: Context) -> Viewer:

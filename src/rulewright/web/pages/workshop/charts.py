@@ -17,6 +17,8 @@ MOST_BARS = 60
 MARKS_ON_A_LINE = 10
 # How many letters fit along the foot of a chart on a phone.
 LETTERS_ACROSS = 44
+# Past this ratio of the largest figure to the smallest, an even scale shows only the largest.
+WIDEST_EVEN_SCALE = 200
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Lines:
     is_staggered: bool
     """The labels along the foot take turns on two rows."""
     left_out: int
+    is_tenfold: bool
+    """Each mark up the side is ten times the last."""
     shape = "lines"
 
 
@@ -67,6 +71,9 @@ def chart_of(table: Table) -> Lines | Bars | None:
     least, most = (0, 100) if table.unit == "%" else (min(0, *numbers), max(0, *numbers))
     if table.chart == "bars" or len(table.rows) == 1:
         return _bars(table, least, most - least or 1)
+    smallest = min(filter(None, numbers), default=0)
+    if table.unit != "%" and smallest >= 1 and most > WIDEST_EVEN_SCALE * smallest:
+        return _lines(table, range(floor(log10(smallest)), ceil(log10(most)) + 1), is_tenfold=True)
     return _lines(table, _round_marks(least, most, all(each % 1 == 0 for each in numbers)))
 
 
@@ -92,15 +99,19 @@ def _bars(table: Table, least: float, span: float) -> Bars:
     return Bars(groups, len(table.rows) - len(groups))
 
 
-def _lines(table: Table, marks: Sequence[float]) -> Lines:
+def _lines(table: Table, marks: Sequence[float], is_tenfold: bool = False) -> Lines:
+    """On a tenfold scale, the marks are powers of ten."""
     least, span = marks[0], marks[-1] - marks[0]
     series, places = table.series, _places(table)
     if len(series) > MOST_LINES:
         gap = (len(series) - 1) / (LINES_WHEN_THINNED - 1)
         series = [series[round(gap * place)] for place in range(LINES_WHEN_THINNED)]
+    if is_tenfold:
+        series = [_logarithms(each) for each in series]
     lines = [_line(each, turn, places, least, span) for turn, each in enumerate(series)]
     sign = "%" if table.unit == "%" else ""
-    up = [Tick(_share(marks[-1] - mark, span), _short(mark) + sign) for mark in marks]
+    texts = [_short(10**mark if is_tenfold else mark) + sign for mark in marks]
+    up = [Tick(_share(marks[-1] - m, span), text) for m, text in zip(marks, texts, strict=True)]
     room = max(map(len, table.labels)) + 1
     is_staggered = room > 4 and room * len(places) > LETTERS_ACROSS
     least_gap = 100 * room / LETTERS_ACROSS / (2 if is_staggered else 1)
@@ -108,7 +119,11 @@ def _lines(table: Table, marks: Sequence[float]) -> Lines:
     for place, label in zip(places, table.labels, strict=True):
         if not across or place - across[-1].place >= least_gap:
             across.append(Tick(place, label))
-    return Lines(lines, across, up, is_staggered, len(table.series) - len(series))
+    return Lines(lines, across, up, is_staggered, len(table.series) - len(series), is_tenfold)
+
+
+def _logarithms(series: Series) -> Series:
+    return Series(series.name, tuple(log10(each) if each else None for each in series.numbers))
 
 
 def _line(series: Series, turn: int, places: list[float], least: float, span: float) -> Line:

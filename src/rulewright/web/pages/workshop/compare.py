@@ -11,6 +11,7 @@ from rulewright.analysis import compare
 from rulewright.analysis.tables import Table
 from rulewright.analysis.watch import Watch
 from rulewright.campaign import plans
+from rulewright.campaign.comparing import rules_compared
 from rulewright.errors import Refused
 from rulewright.rules import Track
 from rulewright.web.access import Who
@@ -101,8 +102,12 @@ def two_rules(here: Context) -> Response:
         party = [plans.sheet_of(visit, e.id) for e in visit.holders() if is_own and not e.retired]
         names = (sources.short_name(here, "old"), sources.short_name(here, "new"))
         question = (old.hash, new.hash, names, tuple(frozenset(each.holdings) for each in party))
-        run = partial(compare.compare_rules, old, new, party, names=names)
-        return _work("rules", " and ".join(names), question, run)
+
+        def run(watch: Watch) -> Answer:
+            tables = rules_compared(old, new, party, watch, names)
+            return Answer("workshop/differences.html", tables)
+
+        return Work("rules", " and ".join(names), question, run)
 
     return show(here, "workshop/rules.html", ask, sources=sources.choices(here))
 

@@ -65,6 +65,18 @@ def goals_page(here: Context) -> Response:
     )
 
 
+@routes.get("/h/{holder}/plan/heading", Who.TABLE)
+def heading(here: Context) -> Response:
+    here.skip_if_same_sheet()
+    return here.render("workshop/heading.html", view=sheets.sheet_view(here.visit, here.holder))
+
+
+@routes.get("/h/{holder}/plan/purse", Who.TABLE)
+def purse(here: Context) -> Response:
+    here.skip_if_same_sheet()
+    return here.render("workshop/purse.html", view=sheets.sheet_view(here.visit, here.holder))
+
+
 @routes.get("/h/{holder}/plan/aims", Who.TABLE)
 def aims(here: Context) -> Response:
     sheet, subject = plans.sheet_of(here.visit, here.holder), here.text("subject")
