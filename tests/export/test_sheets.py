@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from rulewright.campaign import NotFound, Visit, characters, seating
+from rulewright.campaign import NotFound, Visit, characters, gm, seating
 from rulewright.campaign import house_rules as house
 from rulewright.export import SHEET_FORMATS, export_sheet
 from rulewright.export.macros import FOUNDRY, ROLL20, _notation
@@ -69,3 +69,19 @@ def test_text_stays_text_and_secrets_stay_home(start):
     assert "[i 1d4 x a b]" in texts["roll20"]
     with pytest.raises(NotFound):
         export_sheet(player, visit.find("Brother Odo").id, "html")
+
+
+def test_a_weapons_rolls_are_those_of_a_fight(start):
+    visit = start("karil")
+    ana = characters.create(
+        visit, "Ana", [("class", "Fighter"), ("str", "16"), ("dex", "13")]
+    ).holder
+    gm.grant(visit, ana, "Rapier", "Expert")
+    gm.grant(visit, ana, "Pistol", "Basic")
+    lines = exported(visit, "Ana", "foundry").splitlines()
+    assert [line for line in lines if "Rapier" in line] == [
+        "/r 1d20+1 # Rapier, To hit, hits AC 20 minus this",
+        "/r 3d4+4 # Rapier, Damage",
+        "/r 1d10+2 # Rapier, Initiative",
+    ]
+    assert "/r 2d6x6 # Pistol, Damage" in lines

@@ -5,10 +5,15 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 from rulewright.campaign.views import CheckView, SheetView
-from rulewright.dice import Arithmetic, Constant, Dice, Extreme, Faces, Pool
+from rulewright.dice import Arithmetic, Constant, Dice, Extreme, Faces, Pool, odds
 from rulewright.dice.tree import pools
+from rulewright.errors import Refused
 from rulewright.formula import parse_roll
+from rulewright.play.fight.muster import from_sheet
+from rulewright.play.fight.records import Combatant, Knack
 from rulewright.rules import Check, Ruleset
+from rulewright.rules.combat import Combat
+from rulewright.sheet import Sheet
 
 # Anything else might start an inline roll, a query, an attribute, another macro or markup.
 NOT_TEXT = re.compile(r"[^\w ,.:'()+−-]|_")
@@ -57,20 +62,63 @@ FOUNDRY = Dialect("/r {roll} # {label}", "cs<=", _foundry_pool, clamps=True)
 ROLL20 = Dialect("/roll {roll} [{label}]", "<", _roll20_pool, clamps=False)
 
 
-def as_macros(view: SheetView, rules: Ruleset, dialect: Dialect) -> str:
-    return "".join(f"{line}\n" for line in _lines(view, rules, dialect))
+def as_macros(view: SheetView, sheet: Sheet, dialect: Dialect) -> str:
+    fighter, combat = _fighter(view, sheet), sheet.rules.book.combat
+    lines = list(_lines(view, sheet.rules, fighter, dialect))
+    if fighter and combat:
+        lines += [_line(dice, label, dialect) for dice, label in _fight_rolls(fighter, combat)]
+    return "".join(f"{line}\n" for line in lines)
 
 
-def _lines(view: SheetView, rules: Ruleset, dialect: Dialect) -> Iterator[str]:
+def _fighter(view: SheetView, sheet: Sheet) -> Combatant | None:
+    try:
+        return from_sheet(sheet, view.holder.id) if sheet.rules.book.combat else None
+    except Refused:
+        return None
+
+
+def _lines(
+    view: SheetView, rules: Ruleset, fighter: Combatant | None, dialect: Dialect
+) -> Iterator[str]:
+    # A weapon's bare dice would be taken for its damage, which the fight's rolls give whole.
+    bare = {(arm.name, arm.damage) for arm in fighter.arms} if fighter else set()
     figures = [(figure.part.name, figure) for figure in view.values]
     for each in view.tracks:
-        check = rules.check_of(each.track)
+        name, check = each.track.name, rules.check_of(each.track)
         if check and each.check and not each.check.reasons:
-            yield _check_line(each.track.name, each.check, check, dialect)
-        figures += [(f"{each.track.name}, {figure.part.name}", figure) for figure in each.values]
+            yield _check_line(name, each.check, check, dialect)
+        own = (figure for figure in each.values if (name, str(figure.value)) not in bare)
+        figures += [(f"{name}, {figure.part.name}", figure) for figure in own]
     for label, figure in figures:
         if isinstance(figure.value, Dice):
-            yield _line(figure.value, label, dialect)
+            yield _line(figure.value, f"{label} (as on the sheet)", dialect)
+
+
+def _fight_rolls(fighter: Combatant, combat: Combat) -> Iterator[tuple[Dice, str]]:
+    """A plain attack with each weapon, drawn and alone in the hand."""
+    knack = next(iter(fighter.knacks.values()), Knack())
+    for arm in fighter.arms:
+        bonus, label = fighter.to_hit + arm.to_hit + knack.to_hit, f"{arm.name}, To hit"
+        if combat.better == "low":
+            label += f", hits {combat.defence_name} {fighter.baseline} minus this"
+        else:
+            bonus -= fighter.baseline
+        yield _plus(parse_roll(combat.roll), bonus), label
+        damage = _plus(parse_roll(arm.damage), arm.damage_bonus)
+        if min(odds(damage)) < combat.least_damage:
+            damage = Extreme("max", (damage, Constant(combat.least_damage)))
+        yield damage, f"{arm.name}, Damage"
+        delay = fighter.initiative + arm.speed + knack.initiative
+        yield _plus(parse_roll(combat.initiative_roll), delay), f"{arm.name}, Initiative"
+
+
+def _plus(dice: Dice, bonus: int) -> Dice:
+    match dice:
+        case Arithmetic(op="+", left=left, right=Constant(value=value)):
+            dice, bonus = left, bonus + value
+        case Arithmetic(op="-", left=left, right=Constant(value=value)):
+            dice, bonus = left, bonus - value
+    return Arithmetic("+" if bonus > 0 else "-", dice, Constant(abs(bonus))) if bonus else dice
 
 
 def _check_line(name: str, view: CheckView, check: Check, dialect: Dialect) -> str:
@@ -82,9 +130,7 @@ def _check_line(name: str, view: CheckView, check: Check, dialect: Dialect) -> s
             highest = int(at_most[1]) if at_most else int(view.chance) * dice.sides
             return _line(dice, name, dialect, f"{dialect.at_most}{highest}")
     if view.target is not None and "".join(check.total.split()) in PLAIN_TOTALS:
-        if view.modifier:
-            dice = Arithmetic("+" if view.modifier > 0 else "-", dice, Constant(abs(view.modifier)))
-        return _line(dice, f"{name}, target {view.target}", dialect)
+        return _line(_plus(dice, view.modifier), f"{name}, target {view.target}", dialect)
     return _line(dice, ", ".join(filter(None, (name, view.aim))), dialect)
 
 

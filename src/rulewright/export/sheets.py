@@ -24,7 +24,8 @@ def export_sheet(visit: Visit, holder: str, form: str) -> Download:
     """A sheet is for handing over, so even the GM's copy has no GM's notes or secret currency."""
     with visit.campaign.database.reading():
         who, rules = visit.holder(holder), visit.rules
-        view = sheets.view_of_sheet(visit.sheet(who, explaining=True), who, secrets=False)
+        sheet = visit.sheet(who, explaining=True)
+        view = sheets.view_of_sheet(sheet, who, secrets=False)
     stem = " ".join(re.sub(r"[^\w ()-]", " ", who.name).split()) or "sheet"
     match form:
         case "html":
@@ -32,6 +33,6 @@ def export_sheet(visit: Visit, holder: str, form: str) -> Download:
         case "markdown":
             return Download(f"{stem}.md", "text/markdown", as_markdown(printout(view, rules)))
         case "foundry" | "roll20":
-            text = as_macros(view, rules, FOUNDRY if form == "foundry" else ROLL20)
+            text = as_macros(view, sheet, FOUNDRY if form == "foundry" else ROLL20)
             return Download(f"{stem} {form}.txt", "text/plain", text)
     raise Refused(f"A sheet cannot go out as {form[:40]}. Choose from: {', '.join(SHEET_FORMATS)}.")
