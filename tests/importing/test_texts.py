@@ -1,7 +1,8 @@
 import pytest
 
 from rulewright.errors import Refused
-from rulewright.rules import load
+from rulewright.rules import build, load
+from rulewright.rules.edit import edited
 from rulewright.rules.importing import Corrections, plan_import
 from rulewright.rules.importing.typed import read_cell
 
@@ -172,3 +173,49 @@ def test_typed_cells(typed, cell):
 def test_a_point_that_may_mark_thousands_is_not_guessed():
     with pytest.raises(Refused, match=r"1500 or 1\.5"):
         read_cell("1.500")
+
+
+def test_a_weapon_brings_its_row_of_the_damage_table():
+    rows = "Weapon,Speed,Basic,Skilled,Expert,Master,Grandmaster\n"
+    rows += "Axe,7,1d8,1d10,2d6,2d8,3d6\nFoil,,1d4,,,,\n"
+    plan = plan_import(load("karil"), rows)
+    assert (plan.problems, plan.added, plan.updated) == ([], 1, 1)
+    damage = plan.rules.tables["weapon_damage"].cells
+    assert (damage["Axe"]["Expert"], plan.rules.tracks["Axe"].cells) == ("2d6", {"basic_speed": 7})
+    assert (damage["Foil"]["Basic"], damage["Foil"]["Expert"]) == ("1d4", "3d4")
+    assert plan_import(plan.rules, rows).rules is plan.rules
+    assert plan_import(load("karil"), "Weapon,Speed,Basic,Expert\nAxe,7,big,2d6").problems == [
+        "Line 2: Axe needs its Weapon damage for Skilled, Master, Grandmaster.",
+        "Line 2: Axe: Weapon damage, Basic must be a number or dice, not “big”.",
+    ]
+
+
+def test_wordy_headings_are_guessed():
+    rows = "Skill,Type,Stat,Diff. mod,What it does\nKnots,General,dex,5,Ties them."
+    columns = plan_import(load("karil"), rows).layout.columns
+    assert columns == ("name", "category", "attribute", "difficulty", "text")
+
+
+def test_missing_values_are_filled_and_named_rows_left_out():
+    text = "Autumn\n\nJuggling\nAT SEA\n  Knots\nSwimming\nTotal\n"
+    fill = {"Category": "Thief", "attribute": "Dexterity"}
+    plan = plan_import(load("karil"), text, Corrections(fill=fill, skip=["at sea", "7"]))
+    cells = {"category": "Thief", "attribute": "dex"}
+    assert (added(plan), plan.updated) == ({"Juggling": cells, "Knots": cells}, 0)
+    assert "Line 1 is taken for a title." in plan.notes
+    with pytest.raises(Refused, match="Did you mean Total"):
+        plan_import(load("karil"), text, Corrections(skip=["Totl"]))
+
+
+def test_a_list_in_groups_has_no_title():
+    text = "Optics\n\nMasonry\n  Arches\n\nKnots"
+    assert plan_import(load("skilless"), text).added == 4
+
+
+def test_an_old_name_does_not_overwrite_the_renamed_skill():
+    rules = build(
+        edited(load("karil").layers, {("tracks", "skill", "Climbing", "name"): "Scaling"})
+    )
+    plan = plan_import(rules, "Name,Category,Attribute\nClimbing,Mage,int")
+    assert "Scaling was once called Climbing" in plan.problems[0]
+    assert plan.rules is rules

@@ -4,23 +4,18 @@ import re
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from rulewright.errors import Refused, suggestion
 from rulewright.rules.catalog import fold
 from rulewright.rules.importing.outline import BULLET
 from rulewright.rules.importing.pages import Page, Row
+from rulewright.rules.importing.targets import Target, matched, plain, target_called, targets_of
 from rulewright.rules.importing.typed import read_field
 from rulewright.rules.ruleset import Ruleset
 from rulewright.rules.schema import Column, Ladder
 
 ROWS_SEARCHED = 20
-SHORTEST_HEADING = 3
-USUAL_HEADINGS = {
-    "name": ("Name", "Title"),
-    "text": ("Description", "Text", "Notes", "Note", "Details", "Summary"),
-    "parent": ("Parent", "Under", "Specialisation of", "Specialization of"),
-    "tags": ("Tags", "Tag", "Keywords"),
-}
 
 
 @dataclass(frozen=True)
@@ -33,15 +28,10 @@ class Corrections:
     ladder: str = ""
     columns: Mapping[str, str] = field(default_factory=dict)
     """From a heading, or a column's number, to a target. An empty target leaves the column out."""
-
-
-@dataclass(frozen=True)
-class Target:
-    """Something that a column can hold."""
-
-    id: str
-    name: str
-    headings: tuple[str, ...]
+    fill: Mapping[str, str] = field(default_factory=dict)
+    """By target, the text for each new row that has none."""
+    skip: Sequence[str] = ()
+    """The rows to leave out, by line or name."""
 
 
 @dataclass(frozen=True)
@@ -59,27 +49,19 @@ class Layout:
         return [row for row in self.page.rows if row.line > self.header]
 
 
-def targets_of(ladder: Ladder) -> tuple[Target, ...]:
-    """The ladder's own fields come before the usual headings, which they may share."""
-    fields = [Target(f.id, f.name, (f.id, f.name, *f.aliases)) for f in ladder.fields.values()]
-    nouns = (ladder.name, ladder.plural, f"{ladder.name} name")
-    usual = [Target(key, words[0], words) for key, words in USUAL_HEADINGS.items()]
-    return (Target("name", "Name", (*usual[0].headings, *nouns)), *fields, *usual[1:])
-
-
 def guess(rules: Ruleset, pages: Sequence[Page], lines: Page | None, wanted: Corrections) -> Layout:
     """A text comes as `lines`, and as one page for each delimiter."""
     ladders = [rules.ladders.find(wanted.ladder)] if wanted.ladder else _likeliest_first(rules)
     pages = _chosen_pages(pages, wanted.sheet if lines is None else "")
     if not ladders:
         raise Refused("These rules have no ladder to import into.")
-    tried = [_headed(page, ladder, wanted.header) for ladder in ladders for page in pages]
+    tried = [_headed(rules, page, ladder, wanted.header) for ladder in ladders for page in pages]
     best = max(tried, key=_fit)
     if len(_known(best)) < 2:
         page = max(pages, key=lambda each: sum(map(_has_several_cells, each.rows)))
         if not wanted.columns and _is_plain_list(lines or page, page):
-            return _listed(lines or page, best.ladder, wanted.header)
-        best = _headed(page, best.ladder, wanted.header)
+            return _listed(rules, lines or page, best.ladder, wanted.header)
+        best = _headed(rules, page, best.ladder, wanted.header)
         if not best.header:
             best = _by_content(rules, best)
     return _corrected(best, wanted.columns)
@@ -107,8 +89,8 @@ def _known(layout: Layout) -> list[str]:
 
 
 def _fit(layout: Layout) -> tuple[int, bool]:
-    nouns = (_plain(layout.ladder.name), _plain(layout.ladder.plural))
-    is_named = any(_plain(text) in nouns for text in (layout.page.name, *layout.headings[:1]))
+    nouns = (plain(layout.ladder.name), plain(layout.ladder.plural))
+    is_named = any(plain(text) in nouns for text in (layout.page.name, *layout.headings[:1]))
     return len(_known(layout)), is_named
 
 
@@ -125,49 +107,41 @@ def _is_plain_list(lines: Page, cut: Page) -> bool:
     return 2 * sum(map(_has_several_cells, cut.rows)) <= len(cut.rows)
 
 
-def _listed(page: Page, ladder: Ladder, header: int | None) -> Layout:
-    targets = targets_of(ladder)
+def _listed(rules: Ruleset, page: Page, ladder: Ladder, header: int | None) -> Layout:
+    targets = targets_of(rules, ladder)
     if header is None:
         first = page.rows[0]
-        is_heading = _plain("".join(first.cells)) in map(_plain, targets[0].headings)
-        header = first.line if is_heading else 0
+        is_heading = plain("".join(first.cells)) in map(plain, targets[0].headings)
+        header = first.line if is_heading or _has_title(rules, page, ladder) else 0
     return Layout(page, ladder, targets, header, (), ())
 
 
-def _plain(heading: str) -> str:
-    """Without a unit in brackets, punctuation or spaces."""
-    return re.sub(r"\(.*\)|\[.*\]|[\W_]", "", fold(heading[:100]))
+def _has_title(rules: Ruleset, page: Page, ladder: Ladder) -> bool:
+    """A first line that stands apart, where no other does or where it says what is listed."""
+    gaps = [below.line - above.line > 1 for above, below in pairwise(page.rows)]
+    first = " ".join(page.rows[0].cells).strip()
+    if not (gaps and gaps[0]) or BULLET.match(first) or rules.tracks.match(first):
+        return False
+    is_parent = not page.rows[1].cell(0)[:1].strip()
+    stands_alone = len(gaps) > 1 and not any(gaps[1:]) and not is_parent
+    return stands_alone or plain(ladder.plural) in plain(first)
 
 
-def _headed(page: Page, ladder: Ladder, header: int | None) -> Layout:
-    targets = targets_of(ladder)
+def _headed(rules: Ruleset, page: Page, ladder: Ladder, header: int | None) -> Layout:
+    targets = targets_of(rules, ladder)
     best = Layout(page, ladder, targets, 0, ("",) * page.width, ("",) * page.width)
     rows = page.rows[:ROWS_SEARCHED] if header is None else page.rows
     for row in rows:
         if header not in (None, row.line):
             continue
         headings = tuple(row.cell(place).strip() for place in range(page.width))
-        layout = Layout(page, ladder, targets, row.line, headings, _matched(headings, targets))
+        layout = Layout(page, ladder, targets, row.line, headings, matched(headings, targets))
         is_likely = len(_known(layout)) > 1 or (
             "name" in layout.columns and _has_several_cells(row)
         )
         if header is not None or (is_likely and len(_known(layout)) > len(_known(best))):
             best = layout
     return best
-
-
-def _matched(headings: Sequence[str], targets: Sequence[Target]) -> tuple[str, ...]:
-    """Whole headings are matched first, and then those that are cut short or made plural."""
-    found, plain = [""] * len(headings), list(map(_plain, headings))
-    for exact in (True, False):
-        for target in targets:
-            for known in map(_plain, target.headings):
-                for place, heading in enumerate(plain):
-                    is_short = len(heading) >= SHORTEST_HEADING and known.startswith(heading)
-                    fits = heading == known if exact else is_short or heading == f"{known}s"
-                    if fits and heading and not found[place] and target.id not in found:
-                        found[place] = target.id
-    return tuple(found)
 
 
 def _by_content(rules: Ruleset, layout: Layout) -> Layout:
@@ -196,7 +170,7 @@ def _mostly_reads(rules: Ruleset, column: Column, cells: Sequence[str]) -> bool:
 def _corrected(layout: Layout, corrections: Mapping[str, str]) -> Layout:
     columns = list(layout.columns)
     for heading, typed in corrections.items():
-        target = _target(layout, typed) if typed.strip() else ""
+        target = target_called(layout.targets, typed).id if typed.strip() else ""
         columns = ["" if each == target else each for each in columns]
         columns[_place(layout, heading)] = target
     return replace(layout, columns=tuple(columns))
@@ -210,11 +184,3 @@ def _place(layout: Layout, heading: str) -> int:
     if heading.strip() not in numbers:
         raise Refused(f"There is no column {heading}.{suggestion(heading, layout.headings)}")
     return numbers.index(heading.strip())
-
-
-def _target(layout: Layout, typed: str) -> str:
-    for target in layout.targets:
-        if fold(typed) in map(fold, (target.id, *target.headings)):
-            return target.id
-    names = ", ".join(target.name for target in layout.targets)
-    raise Refused(f"A column cannot hold {typed}. Choose from: {names}.")

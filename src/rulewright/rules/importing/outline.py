@@ -1,7 +1,7 @@
 """Lists with one track a line, where a specialisation is indented under its parent."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from rulewright.rules.importing.pages import Row
@@ -30,7 +30,9 @@ class _Line:
     text: str
 
 
-def outline_items(rows: Sequence[Row], ladder: Ladder) -> tuple[list[Item], list[int]]:
+def outline_items(
+    rows: Sequence[Row], ladder: Ladder, skipped: Collection[int] = ()
+) -> tuple[list[Item], list[int]]:
     """The items, and the lines that were passed over as titles."""
     lines = [_line(row) for row in rows]
     titles = _titles(lines)
@@ -44,6 +46,8 @@ def outline_items(rows: Sequence[Row], ladder: Ladder) -> tuple[list[Item], list
         depth = (line.indent, line.has_bullet)
         while above and above[-1][0] >= depth:
             above.pop()
+        if line.number in skipped:
+            continue
         if above:
             cells["parent"] = above[-1][1]
         if description:

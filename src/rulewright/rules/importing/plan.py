@@ -12,7 +12,8 @@ from rulewright.rules.fields import field_items
 from rulewright.rules.importing import pages
 from rulewright.rules.importing.layout import Corrections, Layout, guess
 from rulewright.rules.importing.outline import Item, outline_items, with_brackets_read
-from rulewright.rules.importing.typed import NOTHING, Cell, read_field, read_list, tidy
+from rulewright.rules.importing.targets import Target, target_called
+from rulewright.rules.importing.typed import NOTHING, Cell, read_field, read_like, read_list, tidy
 from rulewright.rules.load import build
 from rulewright.rules.problems import BadRules
 from rulewright.rules.ruleset import Ruleset
@@ -42,6 +43,12 @@ class ImportPlan:
     rows: list[PlannedRow] = field(default_factory=list)
     problems: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
+    names: dict[int, str] = field(default_factory=dict)
+    """What each row is called, by line."""
+    bad_lines: set[int] = field(default_factory=set)
+    skipped: set[int] = field(default_factory=set)
+    lacking: list[Target] = field(default_factory=list)
+    """What some new row needs and does not give itself."""
 
     @property
     def added(self) -> int:
@@ -57,9 +64,10 @@ def plan_import(
 ) -> ImportPlan:
     """`content` is a file's bytes, or pasted text. Only a file with no rows to show is refused."""
     found, lines = _read(content)
-    layout = guess(rules, found, lines, corrections or Corrections())
+    wanted = corrections or Corrections()
+    layout = guess(rules, found, lines, wanted)
     plan = ImportPlan(layout, [page.name for page in found if page.name], rules.hash, rules)
-    _Planner(plan).run()
+    _Planner(plan, wanted).run()
     return plan
 
 
@@ -83,8 +91,12 @@ def _read(content: bytes | str) -> tuple[list[pages.Page], pages.Page | None]:
 
 
 class _Planner:
-    def __init__(self, plan: ImportPlan) -> None:
+    def __init__(self, plan: ImportPlan, wanted: Corrections) -> None:
         self.plan = plan
+        self.targets = {target.id: target for target in plan.layout.targets}
+        fill = ((key, text) for key, text in wanted.fill.items() if text.strip())
+        self.fill = {target_called(plan.layout.targets, key).id: text for key, text in fill}
+        self.skip = wanted.skip
         self.rules = plan.rules
         self.layout = plan.layout
         self.ladder = plan.layout.ladder
@@ -99,6 +111,7 @@ class _Planner:
         if self.layout.columns and "name" not in self.layout.columns:
             plan.problems.append("No column is headed Name. Say which one holds the names.")
             return
+        self._leave_out()
         items = list(self._table_items() if self.layout.columns else self._list_items())
         for item in items:
             name = " ".join(item.cells.get("name", "").split())
@@ -108,6 +121,7 @@ class _Planner:
                 self._take(item)
             except Refused as refusal:
                 self.faults += [(item.line, reason) for reason in refusal.reasons]
+        plan.bad_lines |= {line for line, _ in self.faults}
         plan.problems += [f"Line {line}: {reason}" for line, reason in sorted(self.faults)]
         plan.problems += filter(None, [self.layout.page.fault])
         if not items and not plan.problems:
@@ -115,8 +129,30 @@ class _Planner:
         if self.changes and not plan.problems:
             self._build()
 
+    def _leave_out(self) -> None:
+        plan, layout = self.plan, self.layout
+        if layout.columns:
+            place = layout.columns.index("name")
+            plan.names = {row.line: row.cell(place).strip() for row in layout.rows}
+        else:
+            items, _ = outline_items(layout.rows, self.ladder)
+            plan.names = {item.line: item.cells["name"].strip() for item in items}
+        by_name: dict[str, list[int]] = {}
+        for line, name in plan.names.items():
+            by_name.setdefault(fold(name), []).append(line)
+        by_line = {str(line): [line] for line in plan.names}
+        for typed in self.skip:
+            lines = by_line.get(typed.strip()) or by_name.get(fold(typed))
+            if not lines:
+                hint = suggestion(typed, plan.names.values())
+                raise Refused(f"There is no row {typed[:LONGEST_NAME]} to leave out.{hint}")
+            plan.skipped.update(lines)
+        for line in sorted(plan.skipped):
+            plan.notes.append(f"Line {line} is left out: {plan.names[line] or 'no name'}.")
+
     def _list_items(self) -> list[Item]:
-        items, titles = outline_items(self.layout.rows, self.ladder)
+        items, titles = outline_items(self.layout.rows, self.ladder, self.plan.skipped)
+        titles = [*filter(None, [self.layout.header]), *titles]
         self.plan.notes += [f"Line {line} is taken for a title." for line in titles]
         return items
 
@@ -127,7 +163,7 @@ class _Planner:
                 self.plan.notes.append(f"The column {heading or place + 1} is left out.")
         headings = list(map(fold, layout.headings))
         width = max((place + 1 for place, heading in enumerate(headings) if heading), default=0)
-        for row in layout.rows:
+        for row in (each for each in layout.rows if each.line not in self.plan.skipped):
             cells = {key: row.cell(place) for place, key in enumerate(layout.columns) if key}
             is_header = [fold(row.cell(place)) for place in range(len(headings))] == headings
             if is_header or not any(text.strip(" -:=`") for text in cells.values()):
@@ -147,6 +183,11 @@ class _Planner:
         if len(name) > LONGEST_NAME:
             raise Refused(f"The name is past the limit of {LONGEST_NAME} characters.")
         track = self._existing(name)
+        if track and fold(track.name) != fold(name):
+            raise Refused(
+                f"{track.name} was once called {name}. To update it, call the row {track.name}. "
+                f"To add another, use a name that differs, such as “{name} (new)”."
+            )
         if track and track.ladder != self.ladder.id:
             other = self.rules.ladder_of(track).plural
             raise Refused(f"{track.name} is already among the {other}, not {self.ladder.plural}.")
@@ -167,15 +208,22 @@ class _Planner:
     def _cells(self, item: Item, name: str, is_new: bool) -> dict[str, Cell]:
         """An empty cell says nothing, so it never wipes what a track already has."""
         given = {key: text for key, text in item.cells.items() if key != "name" and text.strip()}
+        needed = [
+            e for e in self.targets.values() if is_new and e.is_required and e.id not in given
+        ]
+        self.plan.lacking += [each for each in needed if each not in self.plan.lacking]
+        given = {**self.fill, **given} if is_new else given
         cells, reasons = {}, []
         for key, text in given.items():
             try:
                 cells[key] = self._cell(key, text)
             except Refused as refusal:
                 reasons += [f"{name}: {reason}" for reason in refusal.reasons]
-        for column in self.ladder.fields.values():
-            if is_new and column.default is None and column.id not in given:
-                reasons.append(f"{name} needs its {column.name}.")
+        missing = [each for each in needed if each.id not in given]
+        reasons += [f"{name} needs its {each.name}." for each in missing if not each.column]
+        for table in dict.fromkeys(each.table for each in missing if each.column):
+            columns = ", ".join(each.column for each in missing if each.table == table)
+            reasons.append(f"{name} needs its {self.rules.tables[table].name} for {columns}.")
         if reasons:
             raise Refused(*reasons)
         return cells
@@ -183,6 +231,9 @@ class _Planner:
     def _cell(self, key: str, typed: str) -> Cell:
         if key in self.ladder.fields:
             return read_field(self.rules, self.ladder.fields[key], typed)
+        if (target := self.targets[key]).table:
+            rows = self.rules.tables[target.table].cells
+            return read_like(typed, [self._in_table(row, target) for row in rows], target.name)
         text = "" if fold(typed) in NOTHING else tidy(typed)
         if key == "tags":
             return read_list(typed) if text else []
@@ -199,6 +250,8 @@ class _Planner:
         defaults = {key: column.default for key, column in self.ladder.fields.items()}
         part = {key: cell for key, cell in cells.items() if cell not in (defaults.get(key), "", [])}
         self.plan.rows.append(PlannedRow(line, name, "added", part))
+        self.changes |= {self._path(name, k): part[k] for k in part if self.targets[k].table}
+        part = {key: cell for key, cell in part.items() if not self.targets[key].table}
         # Without `name`, a key that is close to another is refused as a slip of the pen.
         alike = [key for key in self.by_name if key[0] == fold(name)[0]]
         near = get_close_matches(fold(name), alike, n=1, cutoff=0.65)
@@ -210,9 +263,28 @@ class _Planner:
     def _update(self, line: int, track: Track, cells: dict[str, Cell]) -> None:
         new = {key: cell for key, cell in cells.items() if self._differs(track, key, cell)}
         self.plan.rows.append(PlannedRow(line, track.name, "updated" if new else "unchanged", new))
-        self.changes |= {("tracks", track.ladder, track.id, key): new[key] for key in new}
+        self.changes |= {self._path(track.id, key): new[key] for key in new}
+
+    def _path(self, track: str, key: str) -> Keys:
+        target = self.targets[key]
+        if not target.table:
+            return ("tracks", self.ladder.id, track, key)
+        return ("tables", target.table, self._row(track, target), *filter(None, [target.column]))
+
+    def _row(self, track: str, target: Target) -> str:
+        """A table may call a track by its id or its name."""
+        rows = self.rules.tables[target.table].cells
+        return next((row for row in rows if self.rules.tracks.id_of(row) == track), track)
+
+    def _in_table(self, row: str, target: Target) -> object:
+        cell = self.rules.tables[target.table].cells.get(row)
+        if isinstance(cell, dict):
+            return next((cell[key] for key in cell if fold(key) == fold(target.column)), None)
+        return cell
 
     def _differs(self, track: Track, key: str, cell: Cell) -> bool:
+        if (target := self.targets[key]).table:
+            return cell != self._in_table(self._row(track.id, target), target)
         if column := self.ladder.fields.get(key):
             twin = Track.model_validate({key: cell})
             old, new = (field_items(self.rules, each, column) for each in (track, twin))
@@ -229,4 +301,5 @@ class _Planner:
                 about = [row for row in self.plan.rows if row.name in problem.message]
                 row = max(about, key=lambda each: len(each.name), default=None)
                 place = f"Line {row.line}: " if row else ""
+                self.plan.bad_lines.update([row.line] if row else [])
                 self.plan.problems.append(place + problem.message)

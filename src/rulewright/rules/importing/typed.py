@@ -71,6 +71,16 @@ def read_cell(typed: str) -> int | float | str:
     return str(parse_roll(text)) if DICE.match(text) else text
 
 
+def read_like(typed: str, others: list[object], what: str) -> Cell:
+    """A table's cell, of the sort that the others in its column are."""
+    if any(isinstance(each, bool) for each in others):
+        return read_answer(tidy(typed), what)
+    cell = read_cell(typed)
+    if is_words(cell) and others and not any(map(is_words, others)):
+        raise Refused(f"{what} must be a number or dice, not “{tidy(typed)[:40]}”.")
+    return cell
+
+
 def is_words(cell: object) -> bool:
     return isinstance(cell, str) and cell not in ("none", "never") and not DICE.match(cell)
 

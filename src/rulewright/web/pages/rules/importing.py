@@ -14,7 +14,7 @@ from rulewright.web.pages.rules.book import render_page
 from rulewright.web.routing import Routes
 
 routes = Routes()
-COLUMN = "column-"
+COLUMN, FILL = "column-", "fill-"
 
 
 @routes.get("/rules/import")
@@ -63,7 +63,8 @@ def _reading(here: Context) -> dict[str, object]:
         items = map(cell_text, items_in(cell))
         return ", ".join(map(choices[key].name_of, items) if key in choices else items) or "none"
 
-    return {"plan": plan, "ladders": draft.rules.ladders.values(), "in_words": in_words}
+    ladders = draft.rules.ladders.values()
+    return {"plan": plan, "ladders": ladders, "choices": choices, "in_words": in_words}
 
 
 def _plan(here: Context, draft: Overlay, data: bytes) -> ImportPlan:
@@ -78,5 +79,7 @@ def _plan(here: Context, draft: Overlay, data: bytes) -> ImportPlan:
         header=here.maybe_number("header", "The line of the headings"),
         ladder=here.text("into"),
         columns={name.removeprefix(COLUMN): here.text(name) for name in names},
+        fill={n.removeprefix(FILL): here.text(n) for n in here.sent if n.startswith(FILL)},
+        skip=here.texts("skip"),
     )
     return plan_import(draft.rules, data, corrections)
