@@ -26,7 +26,8 @@ def submit(page, name):
 
 
 def save(page):
-    button(page.locator("#dialog"), "Save").click()
+    """By keyboard, since a quick click where the last button was counts as a double tap."""
+    button(page.locator("#dialog"), "Save").press("Enter")
     expect(page.locator("#dialog")).to_be_hidden()
 
 
@@ -79,7 +80,7 @@ def test_a_thief_class_an_eighth_step_and_a_workbook_become_a_character(
     accessible(page)
     submit(page, "Take them in")
 
-    for added in ("Class, Thief", "Skill, Legendary", "Skill, Safecracking"):
+    for added in ("Class, Thief", "Skill steps, Legendary", "Skill, Safecracking"):
         expect(page.locator(".changes")).to_contain_text(added)
     assert len(house_rules.versions(server.visit)) == 1
     accessible(page)
@@ -98,6 +99,7 @@ def test_a_thief_class_an_eighth_step_and_a_workbook_become_a_character(
         page.get_by_role("button", name=re.compile(f"^Buy Safecracking.*{step}")).press("Enter")
     expect(page.get_by_role("button", name=re.compile("^Buy Safecracking"))).to_have_count(0)
     button(page, "Finish").click()
+    button(dialog, "Finish anyway").click()
     expect(button(page, "Roll Safecracking")).to_be_visible()
 
     view = sheets.sheet_view(server.visit, server.visit.find("Wren").id)
@@ -105,6 +107,24 @@ def test_a_thief_class_an_eighth_step_and_a_workbook_become_a_character(
     assert skill.step_text == "Legendary"
     # Eight steps cost 255 times the base price, and what is left of starting XP is halved.
     assert server.visit.sheet(server.visit.find("Wren")).holdings.total("balance", "xp") == 7250
+
+
+def test_a_plain_list_is_completed_and_trimmed_on_a_phone(serve, browse, accessible):
+    server = serve("karil")
+    page = browse(server.link, 390)
+    page.goto(server.url + "/rules/import")
+    page.get_by_label("Pasted cells").fill("My skills\n\nJuggling\nKnots\nRapier\n")
+    submit(page, "Read what is pasted")
+    reading = page.locator("#reading")
+    page.get_by_label("Category for all").select_option("General")
+    expect(reading).not_to_contain_text("needs its Category")
+    page.get_by_label("Attribute for all").select_option("Dexterity")
+    expect(reading).not_to_contain_text("needs its Attribute")
+    page.get_by_label("Line 5: Rapier").check()
+    expect(reading).to_contain_text("2 to add")
+    accessible(page)
+    submit(page, "Take them in")
+    expect(page.locator(".changes")).to_contain_text("Category General; Attribute Dexterity")
 
 
 def test_on_a_phone_a_kit_a_switch_and_a_slip_in_the_text(serve, browse, accessible):

@@ -1,6 +1,6 @@
 """Changing a campaign's rules."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -70,6 +70,10 @@ def restore(desk: Desk, number: int, preview: bool, keep_added: bool, why: str) 
     metavar="HEADING=FIELD",
     help="What a column holds. Give its heading or number. With no field, it is left out.",
 )
+@click.option(
+    "--fill", multiple=True, metavar="FIELD=VALUE", help="A value for new rows that lack one."
+)
+@click.option("--skip", multiple=True, metavar="ROW", help="Leave out a row, by line or name.")
 @WHY_OPTION
 def import_(
     desk: Desk,
@@ -79,17 +83,22 @@ def import_(
     sheet: str,
     header: int | None,
     column: Sequence[str],
+    fill: Sequence[str],
+    skip: Sequence[str],
     why: str,
 ) -> Reply:
     """Add or update skills from a spreadsheet (CSV, TSV, xlsx, ods) or an indented list."""
     if not all("=" in each for each in column):
         raise click.UsageError("--column takes HEADING=FIELD, such as --column 1=name.")
     columns = {each.rpartition("=")[0]: each.rpartition("=")[2] for each in column}
-    wanted = Corrections(sheet, header, into, columns)
+    if not all("=" in each for each in fill):
+        raise click.UsageError("--fill takes FIELD=VALUE.")
+    values = {each.partition("=")[0]: each.partition("=")[2] for each in fill}
+    wanted = Corrections(sheet, header, into, columns, values, skip)
     plan = plan_import(desk.visit.rules, read_file(file), wanted)
     if plan.problems:
         hint = "Nothing was imported. To correct a guess, see `rulewright rules import --help`."
-        raise Refused(*plan.problems, _guesses(plan), *_unused(plan), hint)
+        raise Refused(*plan.problems, _guesses(plan), *_unused(plan), *_ways_on(plan), hint)
     change = _change(desk, house_rules.from_import(desk.visit, plan), preview, why)
     unchanged = len(plan.rows) - plan.added - plan.updated
 
@@ -118,6 +127,14 @@ def _guesses(plan: ImportPlan) -> str:
     return f"Read into {layout.ladder.plural}{sheet}: {how}."
 
 
+def _ways_on(plan: ImportPlan) -> Iterator[str]:
+    if plan.lacking:
+        fills = " ".join(f'--fill "{target.name}=VALUE"' for target in plan.lacking)
+        yield f"To give a value to every row that lacks one, add {fills}."
+    if plan.bad_lines:
+        yield f"To leave a row out, add --skip with its line, such as --skip {min(plan.bad_lines)}."
+
+
 def _unused(plan: ImportPlan) -> list[str]:
     """Which columns were left out, and then how to use one."""
     layout = plan.layout
@@ -136,15 +153,16 @@ def _unused(plan: ImportPlan) -> list[str]:
 @verb
 def versions(desk: Desk) -> Reply:
     """List every version of the campaign's rules."""
-    found = house_rules.versions(desk.visit)
+    found, summaries = house_rules.versions(desk.visit), house_rules.summaries(desk.visit)
 
     def row(each: house_rules.Version) -> tuple[str, ...]:
         when = datetime.fromisoformat(each.at).astimezone().strftime("%d %b %Y %H:%M")
         mark = "in play" if each.current else "undone" * each.undone
-        return (str(each.number), when, each.what, each.why, mark)
+        what = ". ".join(filter(None, (each.what, summaries.get(each.number))))
+        return (str(each.number), when, what, each.why, mark)
 
     headings = (">Version", "When", "What", "Why", "")
-    data = {"versions": list(map(asdict, found))}
+    data = {"versions": [{**asdict(e), "summary": summaries.get(e.number, "")} for e in found]}
     return Reply(data, lambda screen: screen.table(headings, map(row, found)))
 
 
@@ -184,8 +202,11 @@ def rebuild(
     found = house_rules.preview_rebuild(desk.visit, holder)
 
     def show(screen: "Screen") -> None:
-        plain = "With --cascade" if found.cascade.reversed else "A rebuild"
-        for title, outlook in ((plain, found.cascade), ("With --allow-debt", found.carry)):
+        if found.cascade.reversed:
+            screen.say("Today's rules would refuse some entries, so a rebuild needs an option.")
+        plain = "A rebuild with --cascade" if found.cascade.reversed else "A rebuild"
+        ways = ((plain, found.cascade), ("A rebuild with --allow-debt", found.carry))
+        for title, outlook in ways:
             if outlook:
                 lines = [*outlook.effects, *(f"Reversed: {each}" for each in outlook.reversed)]
                 lines += [f"Kept: {each}" for each in outlook.carried]

@@ -11,9 +11,10 @@ from rulewright.campaign.house_rules.candidates import (
     keeping_additions,
     newer_base,
 )
-from rulewright.campaign.house_rules.editing import Overlay, overlay, what_refers_to
+from rulewright.campaign.house_rules.editing import Overlay, overlay
 from rulewright.campaign.house_rules.rebuilding import preview_rebuild, rebuild
-from rulewright.campaign.house_rules.versions import Version, version_layers, versions
+from rulewright.campaign.house_rules.removing import remove_everywhere, what_refers_to
+from rulewright.campaign.house_rules.versions import Version, summaries, version_layers, versions
 
 __all__ = [
     "Candidate",
@@ -32,6 +33,8 @@ __all__ = [
     "preview",
     "preview_rebuild",
     "rebuild",
+    "remove_everywhere",
+    "summaries",
     "version_layers",
     "versions",
     "what_refers_to",

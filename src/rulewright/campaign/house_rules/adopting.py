@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from rulewright.campaign.house_rules.candidates import Candidate, dropped_additions
 from rulewright.campaign.house_rules.differences import Difference, differences, rekeyed
 from rulewright.campaign.house_rules.impact import Impact, impact
+from rulewright.campaign.house_rules.oddities import oddities
 from rulewright.campaign.payloads import Adopt
 from rulewright.campaign.visit import Receipt, Visit, reads, writes
 from rulewright.errors import Refused
@@ -39,7 +40,7 @@ def preview(visit: Visit, candidate: Candidate) -> Preview:
         based_on=today.hash,
         is_same=False,
         differences=tuple(differences(today, rules)),
-        warnings=(*_losses(dropped), *_lost_owners(visit, candidate)),
+        warnings=(*_losses(dropped), *_lost_owners(visit, candidate), *oddities(today, rules)),
         dropped=dropped,
         sheets=tuple(impact(visit, holder, rules) for holder in visit.holders()),
     )

@@ -9,6 +9,7 @@ from typing import Literal
 from rulewright.campaign.house_rules.labels import cell_text
 from rulewright.campaign.house_rules.lists import COMBAT, GAME, UNTRAINED, list_called
 from rulewright.campaign.house_rules.phrases import spaced
+from rulewright.campaign.house_rules.probes import by_step
 from rulewright.campaign.house_rules.secrecy import WORD, Secrecy
 from rulewright.campaign.house_rules.sentences import Sentences
 from rulewright.campaign.visit import Visit
@@ -24,6 +25,7 @@ from rulewright.rules import (
     Trait,
     fold,
 )
+from rulewright.rules.combat import Handling
 from rulewright.rules.edit import Keys
 from rulewright.rules.fields import items_in, options, written
 from rulewright.rules.parts import OpenPart, Origin
@@ -173,9 +175,25 @@ class _Writer:
         yield from self._tables(lambda table: table.id in priced_by)
         yield self._listed(lists[0], ladder.plural, ladder.name.lower(), ladder)
         yield from self._tables(lambda table: table.id not in priced_by and table.rows in lists)
-        yield self._listed(f"values.{ladder.id}", "Numbers that each has", "number", ladder)
+        values = self._listed(f"values.{ladder.id}", "Numbers that each has", "number", ladder)
+        yield from [values] if self.secrecy.is_gm else self._charted(ladder, values)
         fields = self._listed(f"fields.{ladder.id}", "Columns of the list", "column", ladder)
         yield replace(fields, backstage=True)
+
+    def _charted(self, ladder: Ladder, values: Block) -> Iterator[Block]:
+        """Each value that can be is a table by step, in place of its formula."""
+        steps, rest = tuple((each.id, each.name) for each in ladder.steps.values()), []
+        for row in values.rows:
+            is_open = not self.secrecy.hides_prices(ladder)
+            chart = by_step(self.rules, ladder, ladder.values[row.id]) if is_open else {}
+            rows = tuple(Row(k, self.rules.tracks[k].name, (), cells) for k, cells in chart.items())
+            if rows:
+                title = f"{row.name} by {ladder.step_name or 'step'}"
+                address, about = f"{values.address}.{row.id}", replace(row, said=())
+                yield Block("table", address, title, rows, steps, about=about)
+            elif row.text or row.said:
+                rest.append(row)
+        yield replace(values, rows=tuple(rest))
 
     def _group(self, group: Group) -> tuple[Block, ...]:
         fields = self._listed(f"trait_fields.{group.id}", "Columns of the list", "column", group)
@@ -216,7 +234,8 @@ class _Writer:
             is_named = not isinstance(part, Track | Trait) and self.secrecy.tells(part.name)
             # A value that starts at nothing only gathers what grants add to it.
             is_idle = isinstance(part, Derived) and part.formula == "0" and not part.text
-            if not (is_secret or is_named or (is_idle and not self.secrecy.is_gm)):
+            is_wiring = isinstance(part, Handling) and not part.text
+            if not (is_secret or is_named or ((is_idle or is_wiring) and not self.secrecy.is_gm)):
                 cells = [read(part) for read in readers if isinstance(part, OpenPart)]
                 rows.append(
                     replace(self._row(part, found.path_of(part), words), cells=tuple(cells))

@@ -1,21 +1,25 @@
 """What differs between two rulesets, in plain words."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field
 from difflib import SequenceMatcher
+from functools import partial
 from typing import Literal
 
 from pydantic import BaseModel
 
-from rulewright.rules import Column, Part, Ruleset, Track, Trait, fold
+from rulewright.campaign.house_rules.secrecy import Secrecy
+from rulewright.campaign.house_rules.sentences import Sentences
+from rulewright.rules import Column, Group, Ladder, Part, Ruleset, Track, Trait, fold
 from rulewright.rules.effects import Effect
-from rulewright.rules.fields import written
-from rulewright.rules.parts import OpenPart
+from rulewright.rules.fields import items_in, options, written
+from rulewright.rules.parts import OpenPart, P
+from rulewright.rules.shorthand import EFFECTS
 from rulewright.rules.structure import PLACED_KEYS
 
 NOT_RULES = ("origin", "examples", "party", *PLACED_KEYS)
 # A part's own name says enough, without the section that it is in.
-UNSPOKEN = ("tables", "tracks", "traits", "ladders", "groups", "rulings", "checks", "steps", "on")
+UNSPOKEN = ("tables", "tracks", "traits", "ladders", "groups", "rulings", "checks", "on")
 IN_ORDER = ("steps", "outcomes")
 ALIKE = 0.6
 
@@ -47,12 +51,18 @@ def differences(old: Ruleset, new: Ruleset) -> list[Difference]:
 def _contents(rules: Ruleset) -> dict[str, object]:
     """Tracks and traits go under their family's name, with every field filled in, by its name."""
     contents = _keys(rules.book)
-    contents["ladders"] = dict(rules.ladders)
-    for section, families in (("tracks", rules.ladders), ("traits", rules.groups)):
-        contents[section] = {
-            key: _Family(each.name, {m.id: _filled(m, each.fields) for m in rules.members(each)})
-            for key, each in families.items()
-        }
+    secrecy = Secrecy(rules, is_gm=True)
+    contents["kinds"] = {k: _with_words(e, Sentences(secrecy)) for k, e in rules.book.kinds.items()}
+    for section, inner in (("ladders", "tracks"), ("groups", "traits")):
+        families, members = {}, {}
+        for key, family in getattr(rules, section).items():
+            words = Sentences(secrecy, family)
+            families[key] = _framed(family, words)
+            filled = {
+                each.id: _filled(each, family.fields, words) for each in rules.members(family)
+            }
+            members[key] = _Family(family.name, filled)
+        contents[section], contents[inner] = families, members
     return contents
 
 
@@ -62,10 +72,40 @@ class _Family:
     members: dict[str, Part]
 
 
-def _filled(member: Track | Trait, fields: Mapping[str, Column]) -> Part:
+@dataclass(frozen=True)
+class _Worded:
+    """It is compared as it is written, so that renaming what it names does not change it."""
+
+    written: object
+    words: Callable[[], list[str]] = field(compare=False)
+
+
+def _framed(family: Ladder | Group, words: Sentences) -> Part:
+    if isinstance(family, Ladder):
+        steps = {key: _with_words(step, words) for key, step in family.steps.items()}
+        family = family.model_copy(update={"steps": steps})
+    return _with_words(family, words)
+
+
+def _with_words(part: P, words: Sentences) -> P:
+    def said(key: str) -> list[str]:
+        return [words.effect(each, part).removesuffix(".") for each in getattr(part, key).values()]
+
+    keys = (key for key in EFFECTS if key in type(part).model_fields)
+    return part.model_copy(update={k: _Worded(getattr(part, k), partial(said, k)) for k in keys})
+
+
+def _filled(member: Track | Trait, fields: Mapping[str, Column], words: Sentences) -> Part:
+    def names(column: Column) -> list[str]:
+        known, items = options(words.rules, column), items_in(written(member, column))
+        return [", ".join(known.name_of(known.id_of(str(each))) for each in items)]
+
     own = {key: getattr(member, key) for key in type(member).model_fields}
-    cells = {column.name: written(member, column) for column in fields.values()}
-    return type(member).model_construct(**{**cells, **own})
+    cells: dict[str, object] = {}
+    for column in fields.values():
+        cell = written(member, column)
+        cells[column.name] = _Worded(cell, partial(names, column)) if column.among else cell
+    return _with_words(type(member).model_construct(**{**cells, **own}), words)
 
 
 def _keys(record: BaseModel) -> dict[str, object]:
@@ -75,7 +115,15 @@ def _keys(record: BaseModel) -> dict[str, object]:
 def _between(old: object, new: object, place: Place, key: str) -> Iterator[Difference]:
     if old == new:
         return
-    if isinstance(old, _Family) and isinstance(new, _Family):
+    if isinstance(old, _Worded) and isinstance(new, _Worded):
+        found = list(_between(old.written, new.written, place, key))
+        before, after = old.words(), new.words()
+        gone = "; ".join(each for each in before if each not in after)
+        come = "; ".join(each for each in after if each not in before)
+        if found and (gone or come):
+            found = [Difference("changed", _where(place), gone or "none", come or "none")]
+        yield from found
+    elif isinstance(old, _Family) and isinstance(new, _Family):
         yield from _inside(old.members, new.members, place, is_record=False)
     elif isinstance(old, BaseModel) and isinstance(new, BaseModel):
         yield from _inside(_keys(old), _keys(new), place, is_record=True)
@@ -97,12 +145,14 @@ def _inside(
         value = new.get(key, old.get(key))
         if isinstance(value, Part | _Family):
             here = (*place, value.name or key)
+        elif is_record and key == "steps":
+            here = (*place[:-1], f"{place[-1]} steps")
         else:
             is_unspoken = is_record and key in UNSPOKEN
             here = place if is_unspoken else (*place, _words(key) if is_record else key)
         if key in old and key in new:
             yield from _between(old[key], new[key], here, key)
-            yield from _reordered(old[key], new[key], (*place, key)) if key in IN_ORDER else ()
+            yield from _reordered(old[key], new[key], here) if key in IN_ORDER else ()
         elif key in new:
             yield Difference("added", _where(here), new=_text(value))
         else:
@@ -131,13 +181,16 @@ def _text(value: object, key: str = "") -> str:
             return (("no", "yes"), ("off", "on"))[key == "on"][value]
         case int():
             return f"{value:,}"
+        case _Worded():
+            return "; ".join(value.words()) or "none"
         case _Family():
             return ", ".join(member.name for member in value.members.values())
         case BaseModel():
             own = type(value).model_fields
             given = {k: v for k, v in _keys(value).items() if k not in own or v != own[k].default}
             pairs = ((k, v) for k, v in given.items() if k not in ("name", "number"))
-            return "; ".join(f"{_words(k)} {_text(v)}" for k, v in pairs if _text(v) != "none")
+            said = (("" if k in EFFECTS else f"{_words(k)} ", _text(v)) for k, v in pairs)
+            return "; ".join(label + text for label, text in said if text != "none")
         case dict() if value and _is_a_list(value):
             return " and ".join(f"({_text(each)})" for each in value.values())
         case dict() if value:

@@ -23,7 +23,6 @@ from rulewright.rules.merge import merge
 from rulewright.rules.problems import LocatedProblem
 from rulewright.rules.tables import columns_of
 from rulewright.rules.writing import COMMENT
-from rulewright.sheet import Account
 
 REMOVE = {"remove": True}
 MEMBERS = {"ladders": "tracks", "groups": "traits"}
@@ -245,27 +244,6 @@ class Overlay:
         lost = Counter(comments(self.text)) - Counter(comments(text))
         text += "".join(f"{comment}\n" for comment in lost.elements())
         return Overlay(self.shelf, replace(self.top, text=text))
-
-
-def what_refers_to(visit: Visit, draft: Overlay, parts: str, part: str) -> list[str]:
-    """What removing a part would leave to be mended, and whose sheets it would flag."""
-    visit.must_be_gm()
-    found = list_called(draft.rules, parts)
-    member = found.parts.need(part)
-    known = {problem.message for problem in draft.problems}
-    problems = draft.remove(parts, part).problems
-    lines = [problem.message for problem in problems if problem.message not in known]
-    for holder in visit.holders():
-        postings = visit.campaign.ledger.holdings(holder.id)
-        if isinstance(member, Step):
-            steps = (each for each in postings if each.account is Account.STEP)
-            tracks = draft.rules.tracks.in_order(e.item for e in steps if e.detail == member.id)
-            holds = any(f"steps.{track.ladder}" in found.references for track in tracks)
-        else:
-            holds = any(posting.item == member.id for posting in postings)
-        if holds:
-            lines.append(f"{holder.name} has {member.name}, and keeps it with a flag.")
-    return list(dict.fromkeys(lines))
 
 
 def comments(text: str) -> Iterator[str]:

@@ -145,11 +145,11 @@ def fill(draft: Overlay, place: Place, pattern: str, answers: Mapping[str, list[
             written[blank.key] = typed or None
         if written[blank.key] is None and blank.sort != "tick" and blank.key not in OPTIONAL:
             raise Refused(f"“{blank.label}” needs an answer.")
-    return _stored(draft, place, written)
+    return stored(draft, place, written)
 
 
 def remove(draft: Overlay, place: Place) -> Overlay:
-    return _stored(draft, place, None)
+    return stored(draft, place, None)
 
 
 def _has(part: Part, under: str) -> bool:
@@ -166,7 +166,7 @@ def _effect(part: Part, place: Place) -> Effect:
     return effect
 
 
-def _stored(draft: Overlay, place: Place, values: dict[str, object] | None) -> Overlay:
+def stored(draft: Overlay, place: Place, values: dict[str, object] | None) -> Overlay:
     found = list_called(draft.rules, place.parts)
     part = found.need(place.part)
     if place.id or place.under not in MODELS or not _has(part, place.under):

@@ -52,7 +52,7 @@ def _numbers(view: SheetView) -> Numbers:
     found: Numbers = {(f.part.id,): (f.part.name, f.text) for f in (*view.scores, *view.values)}
     for each in view.tracks:
         key, name, offer = each.track.id, each.track.name, each.offer
-        found[key, "name"] = ("The name", name)
+        found[key, "name"] = ("", name)
         found[key, "step"] = (f"{name}, step", each.step_text)
         found[key, "price"] = (f"{name}, next step", (offer and offer.cost_text) or "not for sale")
         found |= {
@@ -76,7 +76,7 @@ def _moved(before: Numbers, after: Numbers) -> Iterator[str]:
         is_implied = key[1:2] == ("outcome",) and before.get(chance, "")[1:] != after[chance][1:]
         old = before[key][1] if key in before else "none"
         if old != text and not is_implied:
-            yield f"{label}: {old} becomes {text}"
+            yield f"{label}: {old} becomes {text}" if label else f"{old} is now called {text}"
     gone = (label for key, (label, _) in before.items() if len(key) == 1 and key not in after)
     yield from (f"{label} is no longer shown" for label in gone)
 

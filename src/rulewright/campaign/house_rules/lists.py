@@ -54,8 +54,13 @@ class PartList:
     def must_be_free(self, name: str, own: Part | None = None) -> None:
         taken = self.namesakes.match(name)
         if taken and not (own and taken.id == own.id):
-            once = "" if fold(taken.name) == fold(name) else f", which was once called {name}"
-            raise Refused(f"The rules already have {taken.name}{once}.")
+            if fold(taken.name) == fold(name):
+                raise Refused(f"The rules already have {taken.name}.")
+            raise Refused(
+                f"{taken.name} was once called {name}, and sheets and the log still know it so. "
+                f"Use a name that differs, such as “{name} (new)”. Or rename {taken.name} back "
+                f"to {name}, and add {taken.name} as the new one."
+            )
 
     def read(self, part: Part, key: str, typed: str) -> tuple[str, object, object]:
         """The key as a file spells it, the value that was typed, and the value without one."""

@@ -1,5 +1,6 @@
 """A formula in words, for those who will never read one."""
 
+from rulewright.campaign.house_rules.settling import settled
 from rulewright.errors import Refused
 from rulewright.formula import show, syntax
 from rulewright.formula.parser import parse_tree
@@ -32,6 +33,7 @@ LOCALS = {
     "target": "the target",
     "modifier": "the modifiers",
     "option": "the one chosen",
+    "primary": "the main hand's figure",
     "left": "what is left",
     "finished": "creation is over",
     "npc": "not a player character",
@@ -48,14 +50,20 @@ def spaced(key: str) -> str:
 
 
 class Phrases:
-    """`family` is the ladder or group whose member the formula is about."""
+    """`family` is the ladder or group whose member the formula is about.
 
-    def __init__(self, rules: Ruleset, family: Ladder | Group | None = None) -> None:
-        self.rules, self.family = rules, family
+    With `as_today`, switches and constants are put in as they stand.
+    """
+
+    def __init__(
+        self, rules: Ruleset, family: Ladder | Group | None = None, as_today: bool = False
+    ) -> None:
+        self.rules, self.family, self.as_today = rules, family, as_today
 
     def __call__(self, formula: str) -> str:
         try:
-            return self._say(parse_tree(formula, typed_roll=False))
+            tree = parse_tree(formula, typed_roll=False)
+            return self._say(settled(self.rules, tree) if self.as_today else tree)
         except (Refused, RecursionError):
             return formula
 

@@ -1,5 +1,6 @@
 """Decides a character's whole history again under today's rules. Only the GM asks for this."""
 
+import re
 from copy import copy
 from functools import lru_cache
 
@@ -16,6 +17,7 @@ from rulewright.sheet.wording import money
 
 # Awards and the like mean the same under any rules, and others may share in them.
 DECIDED_AGAIN = (requests.MayRoll, requests.Finish)
+UNKNOWN = re.compile(r"There is (?:no .+?|nothing of that kind) called (.+)")
 
 
 @reads
@@ -93,9 +95,26 @@ def _work(visit: Visit, holder: Holder, rules: Ruleset, carry: bool) -> Worked |
     )
     worked = work_out(campaign, mend, [holder.id], carry)
     if first in worked.aftermath.refused:
-        reasons = " ".join(worked.aftermath.refused[first])
+        reasons = " ".join(_plainly(visit, first, worked.aftermath.refused[first]))
         raise Refused(f"{holder.name} cannot be rebuilt under these rules. {reasons}")
     return worked
+
+
+def _plainly(visit: Visit, key: int, reasons: tuple[str, ...]) -> tuple[str, ...]:
+    """What an entry names was there on its day, so it is no slip of the pen."""
+    entry = visit.campaign.ledger.get(key)
+    assert entry is not None
+    then = visit.campaign.rules_for(entry.rules)
+
+    def said(reason: str) -> str:
+        if unknown := UNKNOWN.match(reason):
+            steps = (step for each in then.ladders.values() for step in each.steps.values())
+            for part in (*then.tracks.values(), *then.traits.values(), *steps):
+                if unknown[1].startswith((f"{part.id}.", f"{part.name}.")):
+                    return f"{part.name} was removed from the rules."
+        return reason
+
+    return tuple(map(said, reasons))
 
 
 def _outlook(visit: Visit, worked: Worked | None) -> Outlook:
@@ -106,7 +125,7 @@ def _outlook(visit: Visit, worked: Worked | None) -> Outlook:
     def told(found: dict[int, tuple[str, ...]]) -> tuple[Dependant, ...]:
         entries = filter(None, map(visit.campaign.ledger.get, found))
         lines = filter(None, map(teller.line, entries))
-        return tuple(Dependant(line.id, line.headline, found[line.id]) for line in lines)
+        return tuple(Dependant(e.id, e.headline, _plainly(visit, e.id, found[e.id])) for e in lines)
 
     effects = teller.effects(worked.postings, name_each=len(worked.postings) > 1)
     return Outlook(told(worked.aftermath.refused), told(worked.aftermath.carried), tuple(effects))

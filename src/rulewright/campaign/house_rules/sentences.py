@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from rulewright.campaign.house_rules.labels import cell_text, label, plain_keys, referred
 from rulewright.campaign.house_rules.phrases import Phrases, spaced
 from rulewright.campaign.house_rules.secrecy import Secrecy
+from rulewright.campaign.house_rules.settling import answer
 from rulewright.rules import Catalog, Gate, Grant, Group, Ladder, Modifier, Part, Ruleset, Track
 from rulewright.rules.effects import Effect
 from rulewright.rules.parts import P
@@ -19,13 +20,26 @@ UNSPOKEN = (
 )
 NOT_FORMULAS = ("training", "line", "better", "ties", "counts", "needs", "uses", "first", "on")
 OF_PRICES = ("currency", "price", "banks", "after_creation", "training")
+CONDITIONS = ("faster_wins_ties", "best_roll_parries", "automatic")
+# The handout leaves these to the shop and the tracker, and to the part's own text.
+MACHINERY = (
+    *("check", "better", "training", "ladder", "level", "baseline", "defence", "hit_points"),
+    *("melee_bonus", "surprise", "unarmed", "uses", "needs", "exempt", "counts"),
+    *("missile", "reloads", "natural"),
+)
+# Without these a player could not price a step or read a roll, however long they are.
+NEVER_LEFT_OUT = ("when", "price", "total", "roll")
+SHORT_SENTENCE = 90
+SHORT_BESIDE_TEXT = 30
+SHORT_FIGURE = 12
 
 
 class Sentences:
     def __init__(self, secrecy: Secrecy, family: Ladder | Group | None = None) -> None:
         self.rules: Ruleset = secrecy.rules
         self.secrecy, self.family = secrecy, family
-        self.phrase = Phrases(self.rules, family)
+        self.is_handout = not secrecy.is_gm
+        self.phrase = Phrases(self.rules, family, as_today=self.is_handout)
 
     def about(self, part: Part) -> tuple[str, ...]:
         said = [*self._figures(part), *self._pick(part)]
@@ -35,20 +49,26 @@ class Sentences:
         return tuple(line for line in said if line and not self.secrecy.tells(line))
 
     def effect(self, effect: Effect, owner: Part) -> str:
-        """Nothing, if it is secret."""
+        """Nothing, if it is secret. In the handout, nothing either if a ruling turns it off."""
+        applies = answer(self.rules, effect.when) if self.is_handout else None
+        if applies is False:
+            return ""
         if isinstance(effect, Grant):
             said = self._grant(effect)
-            if said and effect.only_if:
-                said += f" (only where {self.phrase(effect.only_if)})"
-            if said and isinstance(owner, Ladder | Track) and not effect.when:
+            if said and isinstance(owner, Ladder | Track) and (applies or not effect.when):
                 said += f", at each {getattr(self.family, 'step_name', '') or 'step'}"
         elif isinstance(effect, Gate):
             said = self._gate(effect)
         else:
             assert isinstance(effect, Modifier)
             said = self._modifier(effect)
-        if said and effect.when:
-            said += f", when {self.phrase(effect.when)}"
+        condition = "" if applies or not effect.when else self.phrase(effect.when)
+        if said and self.is_handout and effect.text:
+            return effect.text if effect.is_unnamed else f"{effect.name}: {effect.text}"
+        if said and self.is_handout and len(condition) > SHORT_SENTENCE:
+            said += ", in some cases"
+        elif said and condition:
+            said += f", when {condition}"
         return said and f"{said}."
 
     def _figures(self, part: Part) -> Iterator[str]:
@@ -59,6 +79,8 @@ class Sentences:
             is_usual = value == fields[key].default or value == ""
             if key in UNSPOKEN or is_usual or (is_unpriced and key in OF_PRICES):
                 continue
+            if self.is_handout and key in MACHINERY:
+                continue
             if key == "kind" and value == self.rules.default_kind.id:
                 continue
             if isinstance(value, bool):
@@ -67,9 +89,25 @@ class Sentences:
             elif (known := referred(self.rules, key)) is not None:
                 yield f"{label(key)}: {known.name_of(known.id_of(value))}."
             elif isinstance(value, str) and key not in NOT_FORMULAS:
-                yield f"{label(key)}: {self.phrase(value)}."
+                yield self._formula(part, key, value)
             else:
                 yield f"{label(key)}: {cell_text(value)}."
+
+    def _formula(self, part: Part, key: str, formula: str) -> str:
+        said, fixed = self.phrase(formula), answer(self.rules, formula)
+        if key in CONDITIONS:
+            if fixed is None or ("rulings" in formula and not self.is_handout):
+                return f"{label(key)}: only if {said}."
+            return f"{label(key)}." if fixed else ""
+        if self.is_handout and key == "when" and fixed is not None:
+            return "" if fixed else "Not in play at this table."
+        beside_text = SHORT_FIGURE if key == "formula" else SHORT_BESIDE_TEXT
+        longest = beside_text if part.text else SHORT_SENTENCE
+        is_machine_text = len(said) > longest or "failing that" in said
+        says_nothing = said.casefold() == label(key).casefold() or (key, said) == ("formula", "0")
+        if self.is_handout and key not in NEVER_LEFT_OUT and (is_machine_text or says_nothing):
+            return ""
+        return f"{label(key)}: {said}."
 
     def _pick(self, part: Part) -> Iterator[str]:
         if isinstance(part, Ladder | Group) and (pick := part.pick):
@@ -135,7 +173,9 @@ class Sentences:
 
     def _gate(self, gate: Gate) -> str:
         rules = self.rules
-        if gate.only_if and "rulings." in gate.only_if:
+        if self.is_handout and gate.only_if and answer(rules, gate.only_if):
+            return ""
+        if gate.only_if and "rulings" in gate.only_if and not self.is_handout:
             # Its reason is only true while the switch stands one way.
             return f"Only if {self.phrase(gate.only_if)}"
         if gate.only_if:

@@ -1,10 +1,15 @@
 """Every version of the rules that the campaign has played by."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
+from rulewright.campaign.house_rules.differences import differences
 from rulewright.campaign.payloads import Adopt, payload_of
 from rulewright.campaign.visit import NotFound, Visit, reads
-from rulewright.rules import Layer
+from rulewright.rules import Layer, Ruleset
+
+MOST_SUMMARISED = 15
+LONGEST_SUMMARY = 120
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,32 @@ def versions(visit: Visit) -> list[Version]:
         facts = (entry.at, payload.what, entry.why, entry.rules, entry.undone)
         found.append(Version(number, entry.id, *facts, current=entry.id == current))
     return found
+
+
+@reads
+def summaries(visit: Visit) -> dict[int, str]:
+    """How each of the latest versions differs from the one before it, by number.
+
+    The log does not say it, since players read the log and a difference may be a secret.
+    """
+    known, found = versions(visit), {}
+    for version in known[1:][-MOST_SUMMARISED:]:
+        earlier = [e for e in known[: version.number - 1] if version.undone or not e.undone]
+        old, new = (visit.campaign.rules_for(each.rules) for each in (earlier[-1], version))
+        found[version.number] = _summary(old, new)
+    return found
+
+
+@lru_cache(maxsize=MOST_SUMMARISED)
+def _summary(old: Ruleset, new: Ruleset) -> str:
+    found = differences(old, new)
+    if not found:
+        return "Only comments or layout"
+    first = found[0]
+    said = f"{first.where}: {first.old} to {first.new}"
+    if first.what != "changed" or len(said) > LONGEST_SUMMARY:
+        said = f"{first.what.capitalize()}: {first.where}"
+    return f"{said}, and {len(found) - 1:,} more" if found[1:] else said
 
 
 @reads

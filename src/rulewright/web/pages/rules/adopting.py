@@ -77,7 +77,8 @@ def _moment(here: Context) -> str:
 
 def _versions(here: Context) -> dict[str, object]:
     holders = [each for each in here.visit.holders() if not each.retired]
-    return {"versions": house.versions(here.visit), "holders": holders}
+    versions, summaries = house.versions(here.visit), house.summaries(here.visit)
+    return {"versions": versions, "summaries": summaries, "holders": holders}
 
 
 def _candidate(here: Context) -> Candidate:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from starlette.responses import Response
 
 from rulewright.campaign import house_rules as house
-from rulewright.campaign.house_rules import Overlay, effect_forms, forms, pending
+from rulewright.campaign.house_rules import Overlay, effect_forms, forms, pending, removing
 from rulewright.campaign.house_rules.effect_forms import Place
 from rulewright.campaign.house_rules.lists import list_called
 from rulewright.errors import Refused
@@ -72,16 +72,19 @@ def add(here: Context) -> Response:
 @routes.get("/rules/remove")
 def remove_form(here: Context) -> Response:
     draft, parts, key = pending.draft(here.visit), here.text("parts"), here.text("part")
+    part = list_called(draft.rules, parts).need(key)
     return here.dialog(
         "rules/remove.html",
-        part=list_called(draft.rules, parts).need(key),
+        part=part,
+        is_named=bool(removing.mentions(draft.rules, part)),
         concerns=house.what_refers_to(here.visit, draft, parts, key),
     )
 
 
 @routes.post("/rules/remove")
 def remove(here: Context) -> Response:
-    return _edit(here, lambda draft: draft.remove(here.text("parts"), here.text("part")))
+    take_out = house.remove_everywhere if here.flag("everywhere") else Overlay.remove
+    return _edit(here, lambda draft: take_out(draft, here.text("parts"), here.text("part")))
 
 
 @routes.post("/rules/reset")
