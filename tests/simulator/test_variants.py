@@ -52,6 +52,11 @@ def test_a_change_reaches_a_name_one_of_several_or_a_side(gm):
     assert (len(base), len(fewer)) == (4, 2)
 
 
+def test_a_change_can_give_one_weapon_its_own_grade(gm):
+    _, armed = scenarios(lineup(gm), ["Bandit: spare Expert Rapier"])
+    assert [arm.damage for arm in armed.fight.fighters[1].arms[:2]] == ["2d4", "3d4+2"]
+
+
 def test_a_level_or_the_next_grade(gm):
     before = gm.campaign.ledger.position_of(gm.find("Ana Lee").id)
     base, level, grade = scenarios(lineup(gm), ["Ana: raise Fighter", "Ana: +Rapier to Expert"])

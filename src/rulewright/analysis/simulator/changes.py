@@ -100,7 +100,8 @@ def rewritten(reader: BlockReader, block: Block, keys: str) -> Block:
     dropped = {key for key, stat in reader.combat.stats.items() if stat.means in displaced}
     kept = {key: value for key, value in block.stats.items() if key not in dropped}
     own = {key: getattr(new, key) for key in typed & {"side", "count", "tactic"}}
-    return replace(block, stats=kept | dict(new.stats), **own)
+    grades = {**block.grades, **new.grades}
+    return replace(block, stats=kept | dict(new.stats), grades=grades, **own)
 
 
 def raised(sheet: Sheet, holder: str, name: str, step: str | None) -> tuple[Sheet, Raise]:
