@@ -94,7 +94,7 @@ def test_a_parry_must_reach_the_blows_ac(defender, attack, parry, off, on):
 
 def test_the_log_shows_each_sum_and_both_acs():
     story = Ring(FOIL, FOIL).ana_does(Deed(), 14, 17).story
-    assert "Bo parries with Foil: AC −1 against the blow's AC 1. d20 [17] − 1 = 16" in story
+    assert "Bo parries with Foil: AC −1 against the blow's AC 1. d20 [17] − 1 Foil = 16" in story
 
 
 def test_a_free_parry_is_spent_for_the_round_and_undo_gives_it_back():
@@ -236,7 +236,9 @@ def test_a_missed_second_shot_takes_no_hostage():
 def test_a_blackjack_knocks_a_hostage_out_unless_the_save_is_made(saves):
     ring = holding(CLUB + ", Expert").ana_does(Deed(move="hostage"), 14).finish_round()
     ring.play(moves.Interrupt(ANA, "backstab"), 2)
-    assert "save at −2" in ring.prompt.text
+    assert (
+        "against death at −2. Failing leaves them unconscious for 1d6 rounds." in ring.prompt.text
+    )
     ring.play(moves.Rule(saves), *([] if saves else [2]))
     standing = []
     for _ in range(3):

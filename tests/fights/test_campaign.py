@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pytest
 
-from rulewright.campaign import Campaign, Visit, characters, gm, mends, seating, sheets, story
+from rulewright.campaign import Campaign, Visit, characters, gm, mends, sheets, story
 from rulewright.campaign.archive import archive
 from rulewright.campaign.archive_loading import new_from_archive
 from rulewright.campaign.fights import foes, setup, taps, viewing, wounds
@@ -14,58 +14,9 @@ from rulewright.campaign.payloads import Adopt
 from rulewright.campaign.visit import Forbidden
 from rulewright.errors import Refused
 from rulewright.play.fight import Deed, moves
-from rulewright.rules import load
 from rulewright.store import Visibility
 from tests.fights.ring import game
-
-ODO, ISOLDE, SESSKA, TAM, FOE = range(5)
-
-
-class Table:
-    def __init__(self, path, name="karil"):
-        self.gm = Visit(Campaign.new(path, load(name)))
-        characters.add_sample_party(self.gm)
-        self.party = [holder.id for holder in self.gm.holders() if holder.kind == "character"]
-        seat = seating.add_seat(self.gm, "Pat")
-        characters.assign(self.gm, self.party[ISOLDE], seat.id)
-        self.phone = Visit(self.gm.campaign, seat)
-
-    def start(self, lines="4 bandits", **options):
-        return setup.start(self.gm, Lineup(self.party, lines), **options).holder
-
-    @property
-    def view(self):
-        return viewing.current(self.gm)
-
-    def tap(self, *chosen, by=None, **options):
-        return taps.tap(by or self.gm, self.view.id, self.view.version, *chosen, **options)
-
-    def undo(self):
-        taps.undo(self.gm, self.view.id, self.view.version)
-
-    def play(self, until=lambda view: False):
-        """Taps the obvious thing, and counts the taps."""
-        count = 0
-        while not ((view := self.view).is_over or until(view)):
-            taps.tap(self.gm, view.id, view.version, view.prompt.options[0].move)
-            count += 1
-        return count
-
-    def damage(self, who):
-        return sheets.sheet_view(self.gm, self.party[who]).damage_taken
-
-
-@pytest.fixture(autouse=True)
-def known_dice(monkeypatch):
-    numbers = iter(range(99))
-    monkeypatch.setattr(setup, "token_hex", lambda size: f"seed{next(numbers)}")
-
-
-@pytest.fixture
-def table(tmp_path):
-    table = Table(tmp_path / "a.campaign")
-    yield table
-    table.gm.campaign.close()
+from tests.fights.table import FOE, ISOLDE, ODO, SESSKA, TAM, Table
 
 
 def test_the_party_brings_its_best_weapons(table):
@@ -182,9 +133,9 @@ def test_players_see_foes_only_roughly(table):
     table.play(lambda view: view.round == 2)
     seen = viewing.current(table.phone)
     everything = repr([seen, viewing.whole_log(table.phone, seen.id), story.log(table.phone)])
-    for secret in ("Vey", spy, "777", "555", "where 37", "seed1"):
+    for secret in ("Vey", spy, "777", "555", "THAC0 37", "against AC", "seed1"):
         assert secret not in everything
-    assert "where 37" in repr(table.view.log)
+    assert "THAC0 37" in repr(table.view.log)
     assert [each.who for each in seen.combatants if each.private] == [ISOLDE]
     assert (seen.combatant(FOE + 1).health, len(seen.menus)) == ("hurt", 1)
 
@@ -192,7 +143,9 @@ def test_players_see_foes_only_roughly(table):
 def test_wounds_carry_over_until_healed(table):
     table.start()
     table.tap(moves.Hurt((ISOLDE,), 6), moves.End())
-    assert "Hit points left" in repr(sheets.sheet_view(table.phone, table.party[ISOLDE]).values)
+    sheet = sheets.sheet_view(table.phone, table.party[ISOLDE])
+    most = sheet.values[0].value
+    assert (sheet.values[0].at_present, sheet.unshown_damage) == (f"{most - 6}/{most}", 0)
     wounds.rest(table.gm, table.party, 2)
     table.start()
     own = table.view.combatant(ISOLDE).private

@@ -179,7 +179,8 @@ def test_a_game_under_other_names_fights_the_same_fight():
         lines = map(say, ("Bravo, tactic disarm", "2 Bandit, hp 15, dex 16, tactic carve"))
         fight = Fight(fight_rules(rules), fighters(rules, *lines))
         play_out(fight, seeded("same"))
-        return [line.working for line in fight.log], [s.hit_points for s in fight.state.stances]
+        sums = [re.findall(r"[−+]? ?\d+", line.working) for line in fight.log]
+        return sums, [s.hit_points for s in fight.state.stances]
 
     other = build((Layer("other.toml", rename(game().layers[0].text)),))
     assert "carve" not in other.book.combat.moves

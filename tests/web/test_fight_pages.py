@@ -68,7 +68,7 @@ def test_a_player_is_never_sent_a_foes_figures_or_a_hidden_name(table):
     table.send("edit", do="afflict", who=FOE, condition="cursed", rounds=4637)
     table.send("edit", do="hit_points", who=FOE, amount=7907)
     table.send("edit", do="thing", who=FOE, thing="idol", amount=5279)
-    secrets = ["7,907", "7,919", "AC −23", "where −61", "Doppelganger", "5279", "6,133"]
+    secrets = ["7,907", "7,919", "AC −23", "THAC0 −61", "Doppelganger", "5279", "6,133"]
     sent, behind_the_screen = "", table.seen_by(table.gm)
     while table.view.round < 3 and not table.view.is_over:
         table.tap(table.view.prompt.options[0].move)

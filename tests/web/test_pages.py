@@ -50,7 +50,7 @@ def test_the_shared_pages_lead_to_every_feature(serve):
     for address in ("/plan", "/pinned", "/export", "/fight/summons"):
         assert f'{address}"' in sheet
     for page in (sheet, party):
-        assert "2 damage taken" in page
+        assert re.search(r">\d+/\d+<", page)
         assert "Rest and heal" in page
     assert "/rules/handout" in party
     assert "/campaigns/scratch" in gm.get(f"{server.origin}/").text

@@ -13,6 +13,7 @@ from rulewright.campaign.views import (
     Balance,
     CheckView,
     ChoiceView,
+    Figure,
     Section,
     SheetView,
     TrackView,
@@ -162,7 +163,7 @@ def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool, priced: bool = Fa
         summary=_summary(sheet),
         balances=tuple(_balances(sheet, secrets)),
         scores=tuple(figure(sheet, score, partial(sheet.score, score)) for score in scores),
-        values=tuple(figures(sheet, values)),
+        values=tuple(_wounded(sheet, each) for each in figures(sheet, values)),
         sections=sections(sheet, shown, secrets, priced),
         groups=tuple(_groups(sheet)),
         choices=tuple(_choices(sheet)),
@@ -178,6 +179,14 @@ def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool, priced: bool = Fa
         choice_cards=tuple(_choice_cards(sheet)),
         has_shop=bool(ladders_on_sale(sheet, secrets)),
     )
+
+
+def _wounded(sheet: Sheet, shown: Figure) -> Figure:
+    combat = sheet.rules.book.combat
+    is_life = combat is not None and shown.part.id == combat.hit_points
+    if is_life and sheet.damage_taken and isinstance(shown.value, int):
+        return replace(shown, left=max(0, shown.value - sheet.damage_taken))
+    return shown
 
 
 def _banked_in(sheet: Sheet, secrets: bool) -> Iterator[str]:

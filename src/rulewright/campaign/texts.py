@@ -41,8 +41,8 @@ def read_number(text: str, what: str = "The amount") -> int:
 
 
 def read_dice(text: str) -> tuple[int, ...]:
-    """What real dice showed: one total, or several faces such as "4 5 2" or "4,5,2"."""
-    words = re.split(r"[\s,;+]+", text.strip())
+    """What real dice showed: one total, or several faces such as "4 5 2", "4,5,2" or "4.5.2"."""
+    words = re.split(r"[\s,.;+]+", text.strip())
     # Percentile dice show a hundred as two zeroes.
     return tuple(100 if word == "00" else read_number(word, "A roll") for word in words if word)
 

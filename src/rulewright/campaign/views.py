@@ -19,6 +19,12 @@ class Figure:
     working: Working
     adjusted: bool
     """The GM has a modifier or an override on it."""
+    left: int | None = None
+    """Of hit points, while there are wounds."""
+
+    @property
+    def at_present(self) -> str:
+        return self.text if self.left is None else f"{self.left}/{self.text}"
 
 
 @dataclass(frozen=True)
@@ -156,6 +162,11 @@ class SheetView:
     choice_cards: tuple[ChoiceView, ...] = ()
     """`choices`, with the first of any that are alike standing for them all."""
     has_shop: bool = True
+
+    @property
+    def unshown_damage(self) -> int:
+        """The wounds, if no figure of the sheet shows them."""
+        return 0 if any(each.left is not None for each in self.values) else self.damage_taken
 
     @property
     def tracks(self) -> list[TrackView]:

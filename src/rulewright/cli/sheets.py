@@ -66,6 +66,7 @@ def _sheet_data(view: SheetView) -> dict[str, object]:
         "balances": {balance.id: balance.amount for balance in view.balances},
         "scores": _figures_data(view.scores),
         "values": _figures_data(view.values),
+        "damage_taken": view.damage_taken,
         "tracks": {
             each.track.name: {
                 "step": each.step,
@@ -94,7 +95,7 @@ def _subtitle(view: SheetView) -> str:
 
 
 def _in_a_line(figures: Iterable[Figure]) -> str:
-    return ", ".join(f"{figure.part.name} {figure.text}" for figure in figures)
+    return ", ".join(f"{figure.part.name} {figure.at_present}" for figure in figures)
 
 
 def _show_sheet(screen: "Screen", view: SheetView, working: bool) -> None:

@@ -39,7 +39,7 @@ class Printout:
 def printout(view: SheetView, rules: Ruleset) -> Printout:
     marks = {"draft": not view.holder.finished, "retired": view.holder.retired}
     purse = [(_capital(each.name), f"{each.amount:,}") for each in view.balances if each.in_use]
-    damage = [("Damage taken", f"{view.damage_taken:,}")] if view.damage_taken else []
+    damage = [("Damage taken", f"{view.unshown_damage:,}")] if view.unshown_damage else []
     lists = [
         (each.group.plural or each.group.name, [(trait.name, trait.text) for trait in each.held])
         for each in view.groups
@@ -56,7 +56,7 @@ def printout(view: SheetView, rules: Ruleset) -> Printout:
         subtitle=" · ".join([view.summary or view.kind, *(word for word in marks if marks[word])]),
         game=rules.name,
         scores=[(each.part.name, each.text) for each in view.scores],
-        values=[*((each.part.name, each.text) for each in view.values), *damage, *purse],
+        values=[*((each.part.name, each.at_present) for each in view.values), *damage, *purse],
         grids=list(map(_grid, view.sections)),
         lists=[(title, items) for title, items in lists if items],
         notes=view.notes,

@@ -64,6 +64,7 @@ class Weapon(Handling):
 
 class Knockout(Record):
     save: Expression = Field(description="The modifier to the victim's save, or none.")
+    versus: str = Field(default="", description="What the save is against.")
     condition: str = Field(description="What a failed save brings.")
     rounds: str = Field(description="The dice for how long.")
 

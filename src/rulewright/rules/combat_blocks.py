@@ -20,6 +20,7 @@ LONGEST_NAME = 80
 DEFAULT_TACTIC = "default"
 UNTRAINED = "none"
 OWN_KEYS = ("name", "side", "count", "tactic", "character")
+ARMS: tuple[Meaning, ...] = ("weapon", "offhand", "spare")
 _PLURALS = (("", ""), ("s", ""), ("es", ""), ("ves", "f"), ("ies", "y"), ("men", "man"))
 
 
@@ -33,6 +34,8 @@ class Block:
     tactic: str = ""
     character: str = ""
     stats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    grades: Mapping[str, str] = field(default_factory=dict)
+    """By weapon, a step that it has in place of the block's."""
 
 
 def combat_of(rules: Ruleset) -> Combat:
@@ -120,6 +123,8 @@ class BlockReader:
             raise Refused(f"A stat block has no key called {typed[:40]}.{hint}")
         if key in self.combat.stats or key not in OWN_KEYS:
             stat = self.combat.stats.get(key)
+            if stat and stat.means in ARMS:
+                block = replace(block, grades={**block.grades, **self._grades(stat, value)})
             read = self.stat(stat, value) if stat else (str(self._score(key, value)),)
             earlier = block.stats.get(key, ())
             if earlier and not (stat and stat.means in ("spare", "tracks")):
@@ -137,10 +142,8 @@ class BlockReader:
 
     def stat(self, stat: Stat, value: object) -> tuple[str, ...]:
         match stat.means:
-            case "weapon" | "offhand":
-                return (self.weapons.find(_words(stat.id, value)).id,)
-            case "spare":
-                return tuple(self.weapons.find(each).id for each in _several(stat.id, value))
+            case "weapon" | "offhand" | "spare":
+                return tuple(weapon for weapon, _ in self._arms(stat, value))
             case "tracks":
                 return tuple(self.rules.tracks.find(each).id for each in _several(stat.id, value))
             case "step":
@@ -165,6 +168,7 @@ class BlockReader:
             dropped = {key for key, stat in self.combat.stats.items() if stat.means in replaced}
             stats = {key: each for key, each in base.stats.items() if key not in dropped}
             block = replace(block, name=saved[0], stats=stats | dict(block.stats))
+            block = replace(block, grades={**base.grades, **block.grades})
             block = replace(block, tactic=block.tactic or base.tactic, side=block.side or base.side)
         if lacking := self.lacking(block):
             hint = suggestion(block.name, (name for name, _ in self.foes.values()))
@@ -183,6 +187,21 @@ class BlockReader:
 
     def key_for(self, meaning: Meaning) -> str:
         return next((key for key, stat in self.combat.stats.items() if stat.means == meaning), "")
+
+    def _arms(self, stat: Stat, value: object) -> list[tuple[str, str]]:
+        """Each weapon, with the step that is written before it, if any."""
+        texts = _several(stat.id, value) if stat.means == "spare" else [_words(stat.id, value)]
+        return [self._graded(text) for text in texts]
+
+    def _graded(self, text: str) -> tuple[str, str]:
+        grade, _, name = text.partition(" ")
+        can_have_grade = name and self.key_for("step") and not self.weapons.match(text)
+        if can_have_grade and fold(grade) in self._steps():
+            return self.weapons.find(name).id, self._step(grade)
+        return self.weapons.find(text).id, ""
+
+    def _grades(self, stat: Stat, value: object) -> dict[str, str]:
+        return {weapon: step for weapon, step in self._arms(stat, value) if step}
 
     def _saved(self, name: str) -> tuple[str, str] | None:
         folded = fold(name)

@@ -80,7 +80,7 @@ class _Tabulator:
         self.sides = sides_of(scene)
         self.names = {"": flat.NO_THING, "object": flat.SOME_OBJECT}
         self.moves = list(self.combat.moves.values())
-        self.conditions = list(self.combat.conditions)
+        self.conditions = list(scene.conditions_in_play())
         self.effects = [(move, at) for move in self.moves for at in range(len(move.effects))]
         self.firsts = [0, *accumulate(len(move.effects) for move in self.moves)]
         within(len(self.moves), flat.MOST_MOVES, "moves")
@@ -128,7 +128,7 @@ class _Tabulator:
             effects=[self.effect(move.effects[at]) for move, at in self.effects],
             conditions=[
                 flat.Condition(c.initiative, c.to_hit, c.defence, c.acts, c.parries, c.out)
-                for c in combat.conditions.values()
+                for c in self.scene.conditions_in_play().values()
             ],
             dice=throws.dice,
             totals=throws.totals,

@@ -3,12 +3,23 @@
 from dataclasses import replace
 
 from rulewright.campaign.fights.views import Menu, Option
-from rulewright.play.fight import NOBODY, Deed, Fight, blows, deeds, moves, odds, tactics
+from rulewright.play.fight import (
+    NOBODY,
+    Deed,
+    Fight,
+    blows,
+    deeds,
+    moves,
+    odds,
+    suggesting,
+    tactics,
+)
+from rulewright.play.fight.scene import summed
 
 _THING_HINTS = {
-    "hold": "An object to take. Leave it blank to hold the person.",
-    "break": "The object to break. Leave it blank for what is in their hand.",
-    "take": "What to take. Leave it blank for a trinket.",
+    "hold": "Leave it blank to hold the person.",
+    "break": "Leave it blank for what is in their hand.",
+    "take": "Leave it blank for a trinket.",
 }
 
 
@@ -16,10 +27,10 @@ def menu(fight: Fight, who: int, target: int = NOBODY) -> Menu:
     """The declarations while the round is being declared, and otherwise the turn."""
     is_declaring, declared = fight.prompt.kind == "declare", fight.stance(who).deed
     why_not = deeds.why_not if is_declaring else deeds.why_not_now
-    usual = tactics.default_declaration(fight, who) if is_declaring else None
+    usual = suggesting.declaration(fight, who) if is_declaring else None
     if usual and declared and not why_not(fight, who, declared):
         usual = declared
-    usual = usual or tactics.default_turn(fight, who)
+    usual = usual or suggesting.turn(fight, who)
     targets = [each for each in fight.everyone if each != who and fight.is_present(each)]
     targets.sort(key=lambda each: each not in fight.foes(who))
     if target in targets and usual.kind == "strike":
@@ -27,9 +38,10 @@ def menu(fight: Fight, who: int, target: int = NOBODY) -> Menu:
         wanted = (turned, Deed(target=target), usual)
         usual = next(deed for deed in wanted if deed is usual or not why_not(fight, who, deed))
     elif target not in targets:
-        aimed = usual if usual.kind == "strike" else Deed()
-        target = deeds.target_of(fight, who, aimed)
-    possible = [usual, *deeds.options(fight, who, target)]
+        is_blow = usual.kind == "strike"
+        target = deeds.target_of(fight, who, usual) if is_blow else suggesting.target(fight, who)
+    others = deeds.options(fight, who, target)
+    possible = [usual, *(deed for deed in others if not _is_idle(fight, who, deed))]
     labelled: dict[str, Option] = {}
     for deed in possible:
         if deed is usual or not why_not(fight, who, deed):
@@ -37,6 +49,23 @@ def menu(fight: Fight, who: int, target: int = NOBODY) -> Menu:
             labelled.setdefault(option.label, option)
     options = tuple(labelled.values())
     return Menu(who, fight.name(who), declared is not None, target, tuple(targets), options)
+
+
+def _is_idle(fight: Fight, who: int, deed: Deed) -> bool:
+    """Legal, but only clutter: it is offered out of turn anyway, or changes nothing."""
+    if deed.kind != "strike":
+        return False
+    move, stance = fight.move(deed.move), fight.stance(who)
+    if move.any_time or (tactics.takes_hold(move) and deeds.strikes_prisoner(fight, who, deed)):
+        return True
+    ready = [fight.arm(who, arm) for arm in stance.hands if arm not in stance.empty]
+    new = [fight.arm(who, arm) for arm in deeds.drawn(fight, who, deed)]
+    return not deed.both and any(arm in ready for arm in new)
+
+
+def _damage(fight: Fight, who: int, deed: Deed) -> str:
+    arms = (fight.arm(who, arm) for arm in deeds.drawn(fight, who, deed))
+    return " and ".join(summed(arm.damage, arm.damage_bonus) for arm in arms)
 
 
 def _option(fight: Fight, who: int, deed: Deed, is_declaring: bool, is_default: bool) -> Option:
@@ -57,6 +86,7 @@ def _option(fight: Fight, who: int, deed: Deed, is_declaring: bool, is_default: 
         hint=hint,
         blows=len(struck),
         dice=fight.combat.roll if rolls_now else "",
+        damage=_damage(fight, who, deed),
     )
 
 
@@ -104,6 +134,13 @@ def answers(fight: Fight) -> list[Option]:
         case _:
             return []
     return [replace(found[0], is_default=True), *found[1:]]
+
+
+def before_the_hostage(fight: Fight) -> list[Option]:
+    """The captor's answers, when the hostage's turn has come."""
+    captor = fight.captor()
+    blows_first = (each for each in asides(fight, captor) if isinstance(each.move, moves.Interrupt))
+    return [Option("Let the struggle go on", moves.Forbear(captor), is_default=True), *blows_first]
 
 
 def _parry(fight: Fight, parry: moves.Parry) -> Option:

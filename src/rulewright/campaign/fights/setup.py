@@ -1,5 +1,6 @@
 """Starting a fight, and bringing more into it."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from secrets import token_hex
@@ -7,7 +8,7 @@ from secrets import token_hex
 from rulewright.campaign.fights import taps
 from rulewright.campaign.fights.foes import saved_lines
 from rulewright.campaign.fights.sitting import Sitting, current_id, opened
-from rulewright.campaign.texts import LONGEST_NOTE, clean_name, clean_text
+from rulewright.campaign.texts import LONGEST_NAME, LONGEST_NOTE, clean_name, clean_text
 from rulewright.campaign.visit import Holder, Receipt, Visit, reads, writes
 from rulewright.errors import Refused
 from rulewright.play.fight import Combatant, Fight, fight_rules, from_block, from_sheet, moves
@@ -17,6 +18,7 @@ from rulewright.rules import Layer, Ruleset, fold
 from rulewright.rules.combat_blocks import MOST_COMBATANTS, Block, BlockReader, weapons_of
 from rulewright.rules.layers import decode
 from rulewright.sheet import Account, Sheet
+from rulewright.sheet.wording import listed
 
 STRANGER = "Stranger"
 
@@ -31,6 +33,8 @@ class Lineup:
     file_name: str = "fight.toml"
     kit: Mapping[str, str] = field(default_factory=dict)
     """By holder, the rest of a stat block: other weapons than the usual, a side or a name."""
+    sides: Mapping[str, str] = field(default_factory=dict)
+    """By holder, unless the kit gives one."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +65,10 @@ def setup_view(visit: Visit) -> SetupView:
     rules, candidates = visit.rules, []
     for holder in visit.holders():
         if holder.kind == rules.default_kind.id and not holder.retired:
-            fighter = recruited(visit, rules, holder, Block())
+            try:
+                fighter = recruited(visit, rules, holder, Block())
+            except Refused:
+                continue  # A sheet without the figures for a fight is no candidate.
             in_hand = tuple(fighter.arms[arm].name for arm in fighter.hands or [fighter.bare])
             left = max(0, fighter.hit_points - fighter.wounds)
             marks = tuple(visit.campaign.ledger.holdings(holder.id).items(Account.MARK))
@@ -88,7 +95,8 @@ def start(
     if (latest := current_id(visit)) and not opened(visit, latest).fight.is_over:
         raise Refused("A fight is under way. End it before starting another.")
     rules = visit.rules
-    fight = Fight(fight_rules(rules), _mustered(visit, rules, lineup))
+    fighters = _mustered(visit, rules, lineup)
+    fight = Fight(fight_rules(rules), fighters)
     for fighter, stance in zip(fight.fighters, fight.state.stances, strict=True):
         stance.real_dice = gm_dice if fighter.npc else real_dice
     if surprised:
@@ -97,7 +105,7 @@ def start(
         if not caught:
             raise Refused(f"No side is called {surprised[:100]}.")
         fight.push(moves.Surprise(caught))
-    title = clean_name(name or _file(lineup).name or "The fight")
+    title = clean_name(name or _file(lineup).name or _title(fighters))
     return Sitting(visit, f"fight-{token_hex(6)}", title, token_hex(16), rules, fight).save()
 
 
@@ -121,6 +129,14 @@ def recruited(
     return from_sheet(sheet, holder.id, block, npc=holder.hidden)
 
 
+def _title(fighters: Sequence[Combatant]) -> str:
+    own = next((each for each in fighters if not each.npc), fighters[0])
+    foes = Counter(each.name for each in fighters if fold(each.side) != fold(own.side))
+    kinds = [name if count == 1 else f"{name} ×{count}" for name, count in foes.items()]
+    title = f"The fight with {listed(kinds if len(kinds) <= 3 else [*kinds[:2], 'others'])}"
+    return title if len(title) <= LONGEST_NAME else f"{title[: LONGEST_NAME - 1]}…"
+
+
 def _file(lineup: Lineup) -> FightFile:
     return FightFile(Layer(lineup.file_name, decode(lineup.file, lineup.file_name)))
 
@@ -137,6 +153,8 @@ def _mustered(visit: Visit, rules: Ruleset, lineup: Lineup) -> list[Combatant]:
         holder = visit.active_holder(key)
         try:
             block = reader.block(reader.pairs(lineup.kit.get(key, "")))
+            if lineup.sides.get(key) and not block.side:
+                block = reader.with_key(block, "side", lineup.sides[key])
             fighters.append(recruited(visit, rules, holder, block))
         except Refused as refusal:
             reasons += [f"{holder.name}: {reason}" for reason in refusal.reasons]

@@ -43,7 +43,7 @@ class Sitting:
 
     def __post_init__(self) -> None:
         self._was_over = self.fight.is_over
-        if self.version and not self._was_over:
+        if self.version:
             self._catch_up_with_sheets()
         self._hit_points = [stance.hit_points for stance in self.fight.state.stances]
 
@@ -122,7 +122,9 @@ class Sitting:
                 sheet = self.sheet(holder)
                 fight.fighters[who] = refreshed(fighter, sheet)
                 left = max(0, fight.fighters[who].hit_points - sheet.damage_taken)
-                if left != fight.stance(who).hit_points:
+                if self._was_over:  # Its outcome stands, whoever has rested since.
+                    fight.stance(who).hit_points = left
+                elif left != fight.stance(who).hit_points:
                     set_hit_points(fight, who, left)
         fight.prompt = fight.advance()
 

@@ -1,14 +1,16 @@
 """Playing a fight. A tap names the version that it was made against, and writes one entry."""
 
 from collections.abc import Mapping, Sequence
+from random import Random
 
 from rulewright.campaign import mends
+from rulewright.campaign.fights import amounts
 from rulewright.campaign.fights.sitting import Sitting, current_id, opened
-from rulewright.campaign.fights.trail import step_of
+from rulewright.campaign.fights.trail import award_for, step_of
 from rulewright.campaign.texts import check_amount
 from rulewright.campaign.visit import Forbidden, Receipt, Visit, writes
 from rulewright.errors import Refused
-from rulewright.play.fight import NOBODY, Fight, moves, playing
+from rulewright.play.fight import NOBODY, Fight, moves, playing, suggesting
 from rulewright.play.fight.moves import Move
 from rulewright.sheet import requests
 
@@ -42,6 +44,8 @@ def tap(
     answering = playing_now.prompt.who
     for move in chosen:
         _authorise(sitting, move)
+        if isinstance(move, moves.Begin) and playing_now.prompt.kind == "declare":
+            suggesting.declare_for_the_rest(playing_now)
         playing_now.push(move)
     if faces and answering not in (NOBODY, playing_now.prompt.who):
         raise Refused("That leads to no roll of theirs, so the dice were not used.")
@@ -77,9 +81,23 @@ def roll_initiative(
 
 @writes
 def undo(visit: Visit, fight: str, version: int) -> Receipt:
-    """Takes back the last tap, with all that played itself after it, and its wounds."""
+    """Takes back the award or the last tap, with all that played itself after it."""
     visit.must_be_gm()
-    return mends.undo(visit, _at(visit, fight, version).version)
+    sitting = _at(visit, fight, version)
+    given = award_for(visit.campaign.ledger, sitting.start)
+    return mends.undo(visit, max(sitting.version, given.id if given else 0))
+
+
+@writes
+def hurt(
+    visit: Visit, fight: str, version: int, targets: Sequence[int], amount: str, heals: bool = False
+) -> Receipt:
+    """The amount is a number, or dice that are rolled once for all the targets."""
+    visit.must_be_gm()
+    sitting = opened(visit, fight)
+    rolled = amounts.rolled(amount, Random(f"{sitting.seed}\t{sitting.version}"))
+    harm = -rolled.total if heals else rolled.total
+    return tap(visit, fight, version, moves.Hurt(tuple(targets), harm, rolled.shown))
 
 
 @writes
@@ -105,8 +123,7 @@ def award(
 
 
 def is_awarded(sitting: Sitting) -> bool:
-    awards = sitting.visit.campaign.ledger.of_kind("award")
-    return any(each.answers == sitting.start and not each.undone for each in awards)
+    return award_for(sitting.visit.campaign.ledger, sitting.start) is not None
 
 
 def _at(
@@ -129,8 +146,12 @@ def _authorise(sitting: Sitting, move: Move) -> None:
     match move:
         case moves.Rolled():
             raise Refused("Type the dice, or let the app roll them.")
-        case moves.Declare() | moves.Interrupt() | moves.SaveAttack() | moves.Release():
+        case moves.Declare() | moves.SaveAttack():
             _must_play(sitting, move.who)
+        case moves.Interrupt() | moves.Forbear() | moves.Release():
+            _must_play(sitting, move.who)
+        case moves.Act() if (captor := sitting.fight.captor()) != NOBODY:
+            raise Refused(f"{sitting.fight.name(captor)} answers first.")
         case moves.Act() | moves.Parry():
             _must_play(sitting, sitting.fight.prompt.who)
         case moves.SetControl():

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rulewright.campaign.fights.sitting import Sitting, lines_of
 from rulewright.campaign.fights.views import LineView, Weight
 from rulewright.campaign.payloads import FightStep
+from rulewright.play.fight.state import Line
 
 _WEIGHTS: dict[Weight, re.Pattern[str]] = {
     "heading": re.compile(r"^Round \d+\.$"),
@@ -19,11 +20,17 @@ def log(sitting: Sitting, newest_first: Iterable[FightStep]) -> list[LineView]:
     """The players' sums are on the table. Those of the GM's combatants are behind the screen."""
     fighters, is_gm = sitting.fight.fighters, sitting.visit.is_gm
     taps = [lines for step in reversed(list(newest_first)) if (lines := lines_of(step))]
+
+    def working(line: Line) -> str:
+        if is_gm:
+            return line.working + line.secret
+        return "" if fighters[line.who].npc else line.working
+
     return [
         LineView(
             line.round,
             line.text,
-            line.working if is_gm or not fighters[line.who].npc else "",
+            working(line),
             _weight(line.text),
             fresh=lines is taps[-1],
         )

@@ -33,6 +33,12 @@ def steps_back(ledger: Ledger, entry: int) -> Iterator[FightStep]:
         entry = min(step.after, entry - 1)
 
 
+def award_for(ledger: Ledger, start: int) -> Entry | None:
+    """The award that stands for the fight that this entry started."""
+    awards = ledger.of_kind("award")
+    return next((each for each in awards if each.answers == start and not each.undone), None)
+
+
 def why_not_step_back(ledger: Ledger, root: Entry) -> str:
     """A fight is undone from its end, and redone in the same order."""
     step = step_of(root)
@@ -40,6 +46,10 @@ def why_not_step_back(ledger: Ledger, root: Entry) -> str:
         return ""
     head = head_of(ledger, step.fight)
     if not root.undone:
+        start = ledger.first_about(step.fight)
+        award = award_for(ledger, start.id) if start else None
+        if award and award.id > root.id:
+            return "This fight's award came after that. Undo the award first."
         is_last = head is not None and head.id == root.id
         return "" if is_last else "A fight is undone one step at a time, from its last step."
     latest = ledger.latest_standing("fight")

@@ -9,6 +9,7 @@ from rulewright.campaign.fights.sitting import Sitting, current_id, opened
 from rulewright.campaign.fights.trail import head_of, step_of, steps_back
 from rulewright.campaign.visit import Visit, reads
 from rulewright.play.fight import NOBODY, Fight, deeds
+from rulewright.play.fight.moves import Prompt
 from rulewright.play.fight.rounds import place_in_order
 from rulewright.sheet.wording import listed
 
@@ -33,7 +34,8 @@ def fight_view(
     counted = [who for who in shown if scene.stance(who).count is not None]
     found = _menus(sitting, targets or {})
     asked = (who for who in scene.everyone if sitting.plays(who))
-    asides = (option for who in asked for option in _asides(scene, who))
+    prompt = _prompt(sitting, found)
+    asides = (each for who in asked for each in _asides(scene, who) if each not in prompt.options)
     steps = steps_back(visit.campaign.ledger, sitting.version)
     recent = telling.log(sitting, takewhile(lambda step: step.round >= state.round - 1, steps))
     return views.FightView(
@@ -44,7 +46,7 @@ def fight_view(
         volley=state.volley,
         is_over=scene.is_over,
         winner=scene.winner,
-        prompt=_prompt(sitting, found),
+        prompt=prompt,
         combatants=tuple(_combatant(sitting, who) for who in shown),
         order=tuple(sorted(counted, key=lambda who: _place(scene, who))),
         menus=tuple(found),
@@ -57,6 +59,7 @@ def fight_view(
         award=_award(sitting),
         summons=_summons(sitting),
         can_parry=scene.combat.parry is not None,
+        defence_name=scene.combat.defence_name,
     )
 
 
@@ -109,7 +112,8 @@ def _asides(scene: Fight, who: int) -> list[views.Option]:
 
 def _menus(sitting: Sitting, targets: Mapping[int, int]) -> list[views.Menu]:
     scene = sitting.fight
-    choosing = [scene.prompt.who] if scene.prompt.kind == "turn" else []
+    is_turn = scene.prompt.kind == "turn" and scene.captor() == NOBODY
+    choosing = [scene.prompt.who] if is_turn else []
     if scene.prompt.kind == "declare":
         able = filter(scene.can_act, scene.everyone)
         choosing = [who for who in able if _declares(scene, who) or who in targets]
@@ -127,9 +131,18 @@ def _waiting_for(scene: Fight) -> list[int]:
     return [who for who in scene.without_initiative() if scene.stance(who).real_dice]
 
 
+def _asked(scene: Fight) -> Prompt:
+    """The fight's own prompt, unless a hostage's captor must answer before it."""
+    captor = scene.captor()
+    if captor == NOBODY:
+        return scene.prompt
+    hostage, name = scene.name(scene.prompt.who), scene.name(captor)
+    return Prompt("hostage", f"{hostage} is about to struggle. Does {name} strike first?", captor)
+
+
 def _summons(sitting: Sitting) -> str:
     """The GM can answer for anyone, but is called only for what no player will answer."""
-    scene, prompt = sitting.fight, sitting.fight.prompt
+    scene, prompt = sitting.fight, _asked(sitting.fight)
 
     def is_own(who: int) -> bool:
         holder = sitting.holder(who)
@@ -145,7 +158,7 @@ def _summons(sitting: Sitting) -> str:
 
 
 def _prompt(sitting: Sitting, found: list[views.Menu]) -> views.PromptView:
-    scene, prompt, is_gm = sitting.fight, sitting.fight.prompt, sitting.visit.is_gm
+    scene, prompt, is_gm = sitting.fight, _asked(sitting.fight), sitting.visit.is_gm
     key = f"{scene.state.round}-{prompt.kind}-{prompt.who}-{sum(scene.state.thrown.values())}"
     if prompt.kind in ("declare", "over"):
         options = menus.answers(scene) if is_gm else []
@@ -154,6 +167,8 @@ def _prompt(sitting: Sitting, found: list[views.Menu]) -> views.PromptView:
     is_gms = prompt.kind in GMS_OWN
     if is_gm or (not is_gms and sitting.plays(prompt.who)):
         options = list(found[0].options) if prompt.kind == "turn" else menus.answers(scene)
+        if prompt.kind == "hostage":
+            options = menus.before_the_hostage(scene)
         die = re.fullmatch(r"1?d(\d+)", prompt.dice)
         sides = int(die[1]) if die else 0
         return views.PromptView(
@@ -168,6 +183,7 @@ def _combatant(sitting: Sitting, who: int) -> views.CombatantView:
     scene = sitting.fight
     fighter, stance = scene.fighters[who], scene.stance(who)
     knows = sitting.plays(who)
+    has_recovered = stance.status == "down" and stance.hit_points > 0 and scene.is_over
     conditions = (
         views.ConditionView(key, scene.known_conditions.name_of(key), left if knows else None)
         for key, left in stance.conditions.items()
@@ -177,16 +193,25 @@ def _combatant(sitting: Sitting, who: int) -> views.CombatantView:
         name=fighter.name,
         side=fighter.side,
         npc=fighter.npc,
-        status=stance.status,
+        status="standing" if has_recovered else stance.status,
         health=_health(stance.hit_points, fighter.hit_points),
         in_hand=tuple(fighter.arms[arm].name for arm in stance.hands),
         conditions=tuple(conditions),
         remarks=tuple(_remarks(scene, who)),
         count=stance.count,
         acted=stance.acted,
+        is_acting=stance.acted and who == _actor(scene),
         is_up=scene.prompt.who == who,
         private=_private(sitting, who) if knows else None,
     )
+
+
+def _actor(scene: Fight) -> int:
+    """Whose turn is being played out. In a struggle, the holder rolls first."""
+    step = next(iter(scene.state.agenda), None)
+    if step is None or step.do in ("morale", "initiative"):
+        return NOBODY
+    return step.target if step.place == NOBODY else step.who
 
 
 def _health(left: int, most: int) -> str:
@@ -223,7 +248,7 @@ def _private(sitting: Sitting, who: int) -> views.Private:
         defence=scene.rules.as_defence(scene.guard(who)),
         control=stance.control,
         real_dice=stance.real_dice,
-        parries_left=free + stance.saved - stance.saved_spent,
+        parries_left=free + stance.saved - stance.saved_spent if scene.can_parry(who) else 0,
         arms=arms,
         hands=tuple(stance.hands),
         held=tuple(arms[arm] for arm in stance.hands or [fighter.bare]),

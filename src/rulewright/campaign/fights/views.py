@@ -31,6 +31,8 @@ class Option:
     """What its own combatant rolls straight away, so that real dice can come with the tap."""
     is_minor: bool = False
     """It is open to many at once, and seldom wanted."""
+    damage: str = ""
+    """Of each weapon that it draws."""
 
     @property
     def code(self) -> str:
@@ -92,6 +94,8 @@ class CombatantView:
     remarks: tuple[str, ...]
     count: int | None
     acted: bool
+    is_acting: bool
+    """The turn has been taken, and is still being played out."""
     is_up: bool
     private: Private | None
 
@@ -179,6 +183,7 @@ class FightView:
     summons: str
     """What is wanted of this viewer, if anything."""
     can_parry: bool
+    defence_name: str
 
     def combatant(self, who: int) -> CombatantView:
         return next(each for each in self.combatants if each.who == who)

@@ -1,7 +1,9 @@
 """Wounds and notes between fights. The GM heals, hurts, and lets the party rest."""
 
 from collections.abc import Sequence
+from random import SystemRandom
 
+from rulewright.campaign.fights.amounts import rolled
 from rulewright.campaign.texts import check_amount
 from rulewright.campaign.visit import Receipt, Visit, writes
 from rulewright.errors import Refused
@@ -37,6 +39,13 @@ def hurt(visit: Visit, holders: Sequence[str], amount: int, why: str = "") -> Re
     if not wounds:
         raise Refused("Nobody chosen has hit points to lose.")
     return visit.submit(Harm(wounds=wounds), why)
+
+
+@writes
+def by_dice(visit: Visit, holders: Sequence[str], amount: str, heals: bool) -> Receipt:
+    """Heals or hurts by what the GM typed: a number, or dice that are rolled once for all."""
+    roll = rolled(amount, SystemRandom())
+    return (heal if heals else hurt)(visit, holders, roll.total, roll.shown)
 
 
 @writes

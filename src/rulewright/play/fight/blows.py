@@ -6,12 +6,13 @@ from functools import lru_cache
 from rulewright import dice
 from rulewright.dice.tree import OPERATIONS, operands, pools
 from rulewright.formula import parse_roll
-from rulewright.play.fight import arithmetic
+from rulewright.play.fight import arithmetic, sums, tactics
 from rulewright.play.fight.moves import Parry, Rolled
 from rulewright.play.fight.records import effect_key
 from rulewright.play.fight.scene import Scene, summed
-from rulewright.play.fight.state import NOBODY, Note, Step
+from rulewright.play.fight.state import NOBODY, Deed, Note, Step
 from rulewright.rules.combat import Consequence, Manoeuvre
+from rulewright.sheet.wording import listed
 
 ECHOED = ("morale", "note")
 notation = lru_cache(maxsize=256)(parse_roll)
@@ -56,15 +57,10 @@ def roll_attack(scene: Scene, blow: Step, rolled: Rolled) -> None:
     natural = rolled.total in (rules.always_hits, rules.always_misses)
     verdict = ("a hit" if is_hit else "a miss") + (f" on a natural {rolled.total}" * natural)
     text = f"{_swing(scene, blow)} reaches {rules.as_defence(reach)}, {verdict}."
-    scene.say(text, _working(scene, blow.who, rolled, bonus), blow.who)
+    against = f", against {rules.as_defence(guard)}"
+    scene.say(text, sums.of_attack(scene, blow, rolled), blow.who, secret=against)
     if is_hit:
         scene.then(replace(blow, do="parry?", roll=rolled.total, reach=reach))
-
-
-def _working(scene: Scene, who: int, rolled: Rolled, bonus: int) -> str:
-    text = f"{summed(rolled.shown, bonus)} = {rolled.total + bonus}"
-    baseline = scene.fighters[who].baseline
-    return f"{text}, where {baseline} reaches {scene.rules.as_defence(0)}" if baseline else text
 
 
 def choose_parry(scene: Scene, blow: Step, parry: Parry) -> None:
@@ -77,7 +73,8 @@ def choose_parry(scene: Scene, blow: Step, parry: Parry) -> None:
     if parry.way == "crossed":
         scene.say(f"{scene.name(blow.target)} crosses both weapons.")
     bonus = scene.parry_bonus(blow.target, parry)
-    scene.then(replace(blow, do="parry", guard_arm=parry.arm, bonus=bonus))
+    crossed = bonus - scene.parry_bonus(blow.target, replace(parry, way="free"))
+    scene.then(replace(blow, do="parry", guard_arm=parry.arm, bonus=bonus, crossed=crossed))
 
 
 def roll_parry(scene: Scene, blow: Step, rolled: Rolled) -> None:
@@ -92,7 +89,7 @@ def roll_parry(scene: Scene, blow: Step, rolled: Rolled) -> None:
         f"{scene.arm(who, blow.guard_arm).name}: {rules.as_defence(reach)} against the blow's "
         f"{rules.as_defence(blow.reach)}{natural}."
     )
-    scene.say(text, _working(scene, who, rolled, blow.bonus), who)
+    scene.say(text, sums.of_parry(scene, blow, rolled), who)
     if not is_stopped:
         _land(scene, blow)
 
@@ -143,6 +140,8 @@ def apply(scene: Scene, step: Step) -> None:
             deferred.append(replace(step, do="hold"))
         case "take" | "hold":
             scene.say(f"{name} takes {step.thing or 'a trinket'} from {victim}.")
+            if step.thing:
+                _stop_aiming_at(scene, step)
             # A flick of the blade takes a trifle. Only a won contest takes a weapon.
             if effect.do == "hold":
                 deferred.append(replace(step, do="lose", arm=weapon))
@@ -194,6 +193,13 @@ def damage_dice(scene: Scene, step: Step) -> str:
     return str(thrown[0]) if len(thrown) == 1 else whole
 
 
+def again(asked: str) -> str:
+    """What exploding dice ask of the one who rolls them. Nothing for other dice."""
+    exploding = (pool for pool in pools(notation(asked)) if pool.explode)
+    faces = sorted({face for pool in exploding for face in pool.faces if pool.explodes(face)})
+    return f"Roll each {listed(map(str, faces), 'or')} again, and add it." if faces else ""
+
+
 def with_total(whole: dice.Dice, total: int) -> int:
     if isinstance(whole, dice.Pool):
         return total
@@ -238,6 +244,18 @@ def _batter(scene: Scene, step: Step, amount: int, working: str) -> None:
     else:
         weapon = scene.in_hand(step.target, step.thing)
         scene.state.deferred.append(replace(step, do="lose", arm=weapon))
+        _stop_aiming_at(scene, step)
+
+
+def _stop_aiming_at(scene: Scene, step: Step) -> None:
+    """The thing is gone, so whoever was after it turns on its owner next round."""
+    for who, stance in enumerate(scene.state.stances):
+        habit = stance.habit
+        if habit is None or habit.move != step.move:
+            continue
+        is_same_thing = habit.thing.casefold() in ("", step.thing.casefold())
+        if is_same_thing and (who == step.who or habit.target == step.target):
+            stance.habit = Deed(target=step.target, both=tactics.attacks_with_both(scene, who))
 
 
 def roll_grip(scene: Scene, step: Step, rolled: Rolled) -> None:

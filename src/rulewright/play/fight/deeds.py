@@ -42,8 +42,12 @@ def hands_for(scene: Scene, who: int, deed: Deed) -> list[int]:
     return hands
 
 
+def drawn(scene: Scene, who: int, deed: Deed) -> list[int]:
+    return [arm for arm in hands_for(scene, who, deed) if arm not in scene.stance(who).hands]
+
+
 def draws(scene: Scene, who: int, deed: Deed) -> bool:
-    return not set(hands_for(scene, who, deed)) <= set(scene.stance(who).hands)
+    return bool(drawn(scene, who, deed))
 
 
 def blows(scene: Scene, who: int, deed: Deed) -> list[Step]:
@@ -76,6 +80,10 @@ def shoots(scene: Scene, who: int, deed: Deed) -> bool:
     if deed.kind != "strike" or scene.move(deed.move).uses == "body":
         return False
     return scene.arm(who, arm_of(scene, who, deed)).missile
+
+
+def strikes_prisoner(scene: Scene, who: int, deed: Deed) -> bool:
+    return deed.kind == "strike" and scene.is_prisoner_of(target_of(scene, who, deed), who)
 
 
 def speed_of(scene: Scene, who: int, deed: Deed) -> int:
@@ -236,5 +244,9 @@ def described(scene: Scene, who: int, deed: Deed) -> str:
     if move.uses == "body":
         return text
     arms = hands_for(scene, who, deed) if deed.both else [arm]
-    weapons = " and ".join(scene.arm(who, each).name for each in arms)
-    return f"{text}{', drawing' if draws(scene, who, deed) else ' with'} {weapons}"
+    new = drawn(scene, who, deed)
+    if ready := [scene.arm(who, each).name for each in arms if each not in new]:
+        text += f" with {' and '.join(ready)}"
+    if new:
+        text += f", drawing {' and '.join(scene.arm(who, each).name for each in new)}"
+    return text

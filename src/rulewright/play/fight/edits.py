@@ -7,8 +7,9 @@ from typing import get_args
 from rulewright.errors import Refused
 from rulewright.play.fight import moves
 from rulewright.play.fight.muster import enlisted
-from rulewright.play.fight.scene import Scene, first_stance
+from rulewright.play.fight.scene import DISABLED, Scene, first_stance
 from rulewright.play.fight.state import Control, Status
+from rulewright.rules import fold
 from rulewright.rules.combat_blocks import LARGEST_FIGURE, LONGEST_NAME
 
 MOST_LABELS = 20
@@ -39,12 +40,13 @@ def modest(amount: int, least: int = -LARGEST_FIGURE) -> int:
 
 def edit(scene: Scene, move: moves.Edit) -> None:
     match move:
-        case moves.Hurt(targets, amount):
-            _hurt(scene, must_exist(scene, targets), modest(amount))
+        case moves.Hurt(targets, amount, shown):
+            _hurt(scene, must_exist(scene, targets), modest(amount), shown)
         case moves.SetHitPoints(who, hit_points):
             _overrule(scene, must_exist(scene, [who])[0], hit_points)
-        case moves.Afflict(targets, condition, rounds):
-            _afflict(scene, must_exist(scene, targets), label(condition), rounds)
+        case moves.Afflict(targets, condition, rounds, disables):
+            name = label(condition) + DISABLED * disables
+            _afflict(scene, must_exist(scene, targets), name, rounds)
         case moves.Surprise(targets):
             _afflict(scene, must_exist(scene, targets), scene.combat.surprise or SURPRISED, 1)
         case moves.Cure(targets, condition):
@@ -86,10 +88,10 @@ def set_hit_points(scene: Scene, who: int, hit_points: int) -> None:
         scene.say(f"{scene.name(who)} is up again.")
 
 
-def _hurt(scene: Scene, targets: list[int], amount: int) -> None:
+def _hurt(scene: Scene, targets: list[int], amount: int, shown: str) -> None:
     deed = f"takes {amount} damage" if amount >= 0 else f"heals {-amount}"
     for who in targets:
-        scene.say(f"{scene.name(who)} {deed}.")
+        scene.say(f"{scene.name(who)} {deed}.", shown, who)
         set_hit_points(scene, who, scene.stance(who).hit_points - amount)
 
 
@@ -118,11 +120,12 @@ def _afflict(scene: Scene, targets: list[int], condition: str, rounds: int | Non
 
 
 def _cure(scene: Scene, targets: list[int], condition: str) -> None:
-    key = scene.known_conditions.id_of(condition)
-    having = [who for who in targets if key in scene.stance(who).conditions]
+    wanted = {fold(scene.known_conditions.id_of(condition)), fold(condition + DISABLED)}
+    borne = ((who, key) for who in targets for key in scene.stance(who).conditions)
+    having = [(who, key) for who, key in borne if fold(key) in wanted]
     if not having:
         raise Refused("Nobody chosen has that condition.")
-    for who in having:
+    for who, key in having:
         del scene.stance(who).conditions[key]
         scene.say(f"{scene.name(who)} is no longer {scene.known_conditions.name_of(key)}.")
 

@@ -6,12 +6,17 @@ from typing import Literal
 from rulewright.play.fight.records import Combatant
 from rulewright.play.fight.state import NOBODY, Control, Deed, Status
 
-PromptKind = Literal["declare", "turn", "parry", "roll", "ruling", "number", "resolve", "over"]
+PromptKind = Literal[
+    "declare", "turn", "hostage", "parry", "roll", "ruling", "number", "resolve", "over"
+]
 
 
 @dataclass(frozen=True)
 class Prompt:
-    """A ruling, a number and "resolve" are always the GM's to answer."""
+    """A ruling, a number and "resolve" are always the GM's to answer.
+
+    A table is asked "hostage" before some turns. The fight itself can go on without it.
+    """
 
     kind: PromptKind
     text: str
@@ -74,6 +79,13 @@ class Interrupt:
 
 
 @dataclass(frozen=True)
+class Forbear:
+    """Lets a hostage's turn go on."""
+
+    who: int
+
+
+@dataclass(frozen=True)
 class SaveAttack:
     who: int
 
@@ -89,6 +101,8 @@ class Hurt:
 
     targets: tuple[int, ...]
     amount: int
+    shown: str = ""
+    """The dice that gave it."""
 
 
 @dataclass(frozen=True)
@@ -99,11 +113,12 @@ class SetHitPoints:
 
 @dataclass(frozen=True)
 class Afflict:
-    """A condition that the rules do not have is only a label."""
+    """A condition that the rules do not have is only a label, unless it `disables`."""
 
     targets: tuple[int, ...]
     condition: str
     rounds: int | None = None
+    disables: bool = False
 
 
 @dataclass(frozen=True)
@@ -164,7 +179,7 @@ class End:
 
 
 Answer = Rolled | Declare | Begin | Act | Parry | Rule | Number
-Aside = Interrupt | SaveAttack | Release
+Aside = Interrupt | Forbear | SaveAttack | Release
 Edit = (
     Hurt | SetHitPoints | Afflict | Cure | Surprise | Reorder | Join
     | SetStatus | SetControl | Wield | SetThing | End

@@ -6,13 +6,14 @@ from functools import lru_cache
 
 from rulewright import dice
 from rulewright.errors import Refused
-from rulewright.formula import Fact, parse_roll, show
+from rulewright.formula import Fact, parse, parse_roll, show
 from rulewright.play.checks import Attempt
 from rulewright.play.fight.arithmetic import NO_ROLL
 from rulewright.play.fight.records import Arm, Combatant, FightRules, Knack, Stun, effect_key
 from rulewright.rules import Catalog, Ruleset, Track, fold
 from rulewright.rules.combat import Hands, Meaning, Property, Tactic, Weapon
 from rulewright.rules.combat_blocks import (
+    ARMS,
     MOST_COMBATANTS,
     UNTRAINED,
     Block,
@@ -37,6 +38,7 @@ def fight_rules(rules: Ruleset) -> FightRules:
     for key, tactic in tactics_of(rules).items():
         moves = tuple(moves_of(rules).need(name).id for name in tactic.moves)
         tactics[key] = tactic.model_copy(update={"moves": moves})
+    baseline = rules.values.get(combat.baseline)
     return FightRules(
         combat=combat,
         always_hits=NO_ROLL if combat.always_hits is None else combat.always_hits,
@@ -44,6 +46,7 @@ def fight_rules(rules: Ruleset) -> FightRules:
         faster_wins_ties=nobody.holds(combat.faster_wins_ties),
         best_roll_parries=bool(combat.parry and nobody.holds(combat.parry.best_roll_parries)),
         tactics=tactics,
+        baseline_name=baseline.name if baseline else "",
     )
 
 
@@ -66,9 +69,15 @@ def from_sheet(
         raise Refused(
             f"{sheet.name} is a {rules.kinds.name_of(sheet.kind).lower()}, and cannot fight."
         )
-    stats = combat_of(rules).stats
+    combat = combat_of(rules)
+    if (sheet.whole(combat.hit_points) or 0) < 1:
+        raise Refused(f"{sheet.name} has no hit points under {rules.name}, so cannot fight.")
+    if sheet.whole(combat.baseline) is None:
+        raise Refused(f"{sheet.name} has no attack figure under {rules.name}, so cannot fight.")
+    stats = combat.stats
     free = ("weapon", "offhand", "spare", "morale", "attacks")
     fixed = [key for key in block.stats if key not in stats or stats[key].means not in free]
+    fixed += ["a weapon's step"] if block.grades else []
     if fixed or block.count > 1:
         keys = " or ".join(fixed or ["count"])
         raise Refused(f"{sheet.name} has a sheet, so cannot be given {keys} here.")
@@ -122,12 +131,15 @@ def _postings(reader: BlockReader, block: Block) -> Iterable[Posting]:
             yield Posting(Account.ADJUSTMENT, key, detail=override.model_dump_json())
     for key in reader.given(block, "tracks"):
         yield Posting(Account.STEP, key, detail=next(iter(rules.steps_of(rules.tracks[key]))))
-    step = next(iter(reader.given(block, "step")), UNTRAINED)
-    places: tuple[Meaning, ...] = ("weapon", "offhand", "spare")
-    for key in (key for place in places for key in reader.given(block, place)):
-        track = rules.tracks.match(reader.weapons[key].track)
+    usual = next(iter(reader.given(block, "step")), UNTRAINED)
+    for key in (key for place in ARMS for key in reader.given(block, place)):
+        track, step = rules.tracks.match(reader.weapons[key].track), block.grades.get(key, usual)
         if track and step != UNTRAINED:
             yield Posting(Account.STEP, track.id, detail=rules.steps_of(track).need(step).id)
+
+
+def _mean(arm: Arm) -> float:
+    return float(dice.odds(parse_roll(arm.damage)).mean)
 
 
 class _Muster:
@@ -184,7 +196,16 @@ class _Muster:
             morale=self.stated("morale"),
             worth=number(combat.award.amount, about) if combat.award else 0,
             exposed=tuple(self.exposed(about)),
+            aptitude=self.aptitude(),
         )
+
+    def aptitude(self) -> tuple[str, int]:
+        """It is named after the score that it comes from, if there is just one."""
+        rules = self.sheet.rules
+        value = rules.values.get(self.combat.to_hit)
+        formula = value.formula if value else self.combat.to_hit
+        scores = rules.scores.in_order({use.path[0] for use in parse(formula).uses()})
+        return scores[0].name if len(scores) == 1 else "to hit", self.number(formula)
 
     def exposed(self, about: Local) -> Iterable[str]:
         for each in self.properties.values():
@@ -198,7 +219,7 @@ class _Muster:
     def kit(self, pairs_well: bool) -> tuple[list[Arm], tuple[int, ...], int]:
         """The arms, those in hand, and the one for empty hands. A sheet brings all it knows."""
         given, weapons = self.reader.given, self.reader.weapons
-        main, off, spare = (given(self.block, each) for each in ("weapon", "offhand", "spare"))
+        main, off, spare = (given(self.block, each) for each in ARMS)
         if off and not self.combat.hands:
             raise Refused(f"{self.sheet.rules.name} has no fighting with two weapons.")
         named = [*main, *off, *spare]
@@ -207,7 +228,7 @@ class _Muster:
         if damage := given(self.block, "damage"):
             arms = [self.own_weapon(damage[0]), *(self.arm(weapons[key]) for key in named)]
             return arms, (), 0
-        keys = [*named, *known]
+        keys = [*named, *known] or (self.makeshift(unarmed) if self.holder else [])
         keys += [] if unarmed in keys else [unarmed]
         arms = [self.arm(weapons[key]) for key in keys]
         arms[keys.index(unarmed)] = replace(arms[keys.index(unarmed)], natural=True)
@@ -224,11 +245,21 @@ class _Muster:
         sheet, merits = self.sheet, {}
         for weapon in self.reader.weapons.values():
             track = sheet.rules.tracks.match(weapon.track)
-            if track and any(map(sheet.step, (*sheet.rules.parents_of(track), track))):
+            if track and self.is_trained(track):
                 arm = self.arm(weapon)
-                mean = dice.odds(parse_roll(arm.damage)).mean
-                merits[weapon.id] = (arm.to_hit, sheet.rank(track), not arm.natural, mean)
+                merits[weapon.id] = (arm.to_hit, sheet.rank(track), not arm.natural, _mean(arm))
         return sorted(merits, key=merits.__getitem__, reverse=True)
+
+    def is_trained(self, track: Track) -> bool:
+        return any(map(self.sheet.step, (*self.sheet.rules.parents_of(track), track)))
+
+    def makeshift(self, unarmed: str) -> list[str]:
+        """For someone with no training: the lightest weapon that hits as well as empty hands."""
+        arms = {key: self.arm(weapon) for key, weapon in self.reader.weapons.items()}
+        bare = arms.pop(unarmed)
+        in_hand = (arm for arm in arms.values() if not (arm.missile or arm.natural))
+        fit = [arm for arm in in_hand if arm.to_hit >= bare.to_hit and _mean(arm) > _mean(bare)]
+        return [min(fit, key=_mean).id] if fit else []
 
     def own_weapon(self, damage: str) -> Arm:
         return Arm(
@@ -272,6 +303,7 @@ class _Muster:
             natural=any(each.natural for each in has),
             edges={key: edge for key, edge in edges.items() if edge},
             stun=next(filter(None, (self.stun(each, local) for each in has)), None),
+            untrained=to_hit is None and track is not None and not self.is_trained(track),
         )
 
     def about(self, track: Track) -> Local:
@@ -283,4 +315,4 @@ class _Muster:
         save = self.sheet.whole(held.knockout.save, local) if held.knockout else None
         if held.knockout is None or save is None:
             return None
-        return Stun(save, held.knockout.condition, held.knockout.rounds)
+        return Stun(save, held.knockout.condition, held.knockout.rounds, held.knockout.versus)

@@ -5,9 +5,11 @@ from random import Random
 
 from rulewright import dice
 from rulewright.dice.tree import pools
+from rulewright.errors import Refused
 from rulewright.play.fight import moves
-from rulewright.play.fight.blows import notation
+from rulewright.play.fight.blows import again, notation
 from rulewright.play.fight.moves import Prompt, Rolled
+from rulewright.play.fight.state import NOBODY
 from rulewright.play.fight.tracker import Fight
 
 Thrower = Callable[[Prompt], Rolled]
@@ -27,9 +29,16 @@ def typed(prompt: Prompt, faces: Sequence[int]) -> Rolled:
     """Real dice: their total, or each face."""
     wanted = notation(prompt.dice)
     if len(faces) == 1 and pools(wanted):
+        # That total nearly always means that every die shows its best, and none was rolled again.
+        if isinstance(wanted, dice.Pool) and wanted.explode and faces[0] == _all_best(wanted):
+            raise Refused(f"{again(prompt.dice)} Then type each face, with dots between.")
         return Rolled(faces[0])
     roll = dice.from_faces(wanted, faces)
     return Rolled(roll.total, roll.text)
+
+
+def _all_best(pool: dice.Pool) -> int:
+    return pool.count * pool.faces[-1]
 
 
 def play_on(fight: Fight, throw: Thrower) -> None:
@@ -47,7 +56,7 @@ def play_out(fight: Fight, throw: Thrower) -> str | None:
 
 def _unasked(fight: Fight, throw: Thrower) -> moves.Answer | None:
     prompt = fight.prompt
-    if prompt.kind not in ("roll", "turn", "parry"):
+    if prompt.kind not in ("roll", "turn", "parry") or fight.captor() != NOBODY:
         return None
     stance = fight.stance(prompt.who)
     if prompt.kind == "roll":

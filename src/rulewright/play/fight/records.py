@@ -16,6 +16,7 @@ class Stun:
     save: int
     condition: str
     rounds: str
+    versus: str = ""
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,7 @@ class Arm:
     edges: Mapping[str, int] = field(default_factory=dict)
     """To hit, by property, against a target that is `exposed` to that property."""
     stun: Stun | None = None
+    untrained: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,8 @@ class Combatant:
     worth: int = 0
     exposed: tuple[str, ...] = ()
     """The properties, and the effects as `effect_key` names them, whose `against` holds."""
+    aptitude: tuple[str, int] = ("", 0)
+    """The part of `to_hit` that comes before any modifier, and what the log calls it."""
 
 
 @dataclass(frozen=True)
@@ -90,6 +94,7 @@ class FightRules:
     best_roll_parries: bool
     tactics: Mapping[str, Tactic]
     """By id, with "" for the default. Their moves are ids."""
+    baseline_name: str = ""
 
     @property
     def attack(self) -> Manoeuvre:

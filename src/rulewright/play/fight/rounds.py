@@ -6,6 +6,7 @@ from rulewright.play.fight import arithmetic, deeds, tactics
 from rulewright.play.fight.moves import Rolled
 from rulewright.play.fight.scene import Scene, summed
 from rulewright.play.fight.state import NOBODY, Deed, Step
+from rulewright.sheet.wording import listed
 
 
 def begin(scene: Scene) -> None:
@@ -27,6 +28,9 @@ def next_count(scene: Scene, _: Step) -> None:
     elif waiting:
         first = min(place_in_order(scene, who) for who in waiting)
         up = [who for who in waiting if place_in_order(scene, who) == first]
+        if len(up) > 1:
+            names = listed(map(scene.name, up))
+            scene.say(f"{names} tie on {scene.stance(up[0]).count}, and act at the same time.")
         scene.then(*(Step("turn", who) for who in up), Step("settle"), Step("next"))
     elif state.volley:
         state.volley = False
@@ -194,9 +198,12 @@ def end_round(scene: Scene, _: Step) -> None:
                 stance.conditions[key] = left - 1
             elif left is not None:
                 del stance.conditions[key]
-                scene.say(f"{scene.name(who)} is no longer {scene.known_conditions.name_of(key)}.")
+                if scene.is_present(who):
+                    name = scene.known_conditions.name_of(key)
+                    scene.say(f"{scene.name(who)} is no longer {name}.")
         stance.deed = stance.count = None
         stance.acted = stance.engaged = stance.in_volley = False
+        stance.at_prisoner = stance.forbears = False
         stance.speed = stance.saved = stance.saved_spent = 0
         stance.parried = []
     scene.state.round += 1

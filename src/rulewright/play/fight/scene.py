@@ -1,5 +1,6 @@
 """A fight's rules, combatants and state together, and what can be read from them."""
 
+import re
 from collections.abc import Sequence
 
 from rulewright.play.fight import arithmetic
@@ -8,6 +9,9 @@ from rulewright.play.fight.records import Arm, Combatant, FightRules
 from rulewright.play.fight.state import NOBODY, Line, Note, Stance, State, Status, Step
 from rulewright.rules import Catalog
 from rulewright.rules.combat import Condition, Manoeuvre, Tactic
+
+DISABLED = " (cannot act)"
+"""A condition whose key ends so stops its bearer's turns and parries, whatever else it does."""
 
 
 class Scene:
@@ -40,8 +44,20 @@ class Scene:
         return self.rules.tactics[self.fighters[who].tactic]
 
     def conditions(self, who: int) -> list[Condition]:
-        known = self.combat.conditions
-        return [known[key] for key in self.stance(who).conditions if key in known]
+        return list(filter(None, map(self.condition, self.stance(who).conditions)))
+
+    def condition(self, key: str) -> Condition | None:
+        """None for a mere label."""
+        if key in self.combat.conditions or not key.endswith(DISABLED):
+            return self.combat.conditions.get(key)
+        plain = self.known_conditions.match(key.removesuffix(DISABLED)) or Condition()
+        return plain.model_copy(update={"acts": False, "parries": False})
+
+    def conditions_in_play(self) -> dict[str, Condition]:
+        """Those of the rules, and then those that the GM has made up."""
+        borne = (key for stance in self.state.stances for key in stance.conditions)
+        keys = (*self.combat.conditions, *borne)
+        return {key: found for key in keys if (found := self.condition(key))}
 
     def is_present(self, who: int) -> bool:
         return self.stance(who).status == "standing"
@@ -54,6 +70,15 @@ class Scene:
 
     def holder_of(self, who: int) -> int:
         return next((each for each in self.everyone if self.stance(each).holds == who), NOBODY)
+
+    def is_prisoner_of(self, held: int, who: int) -> bool:
+        """Whether `who`, or anyone of that side, has the hold."""
+        holder = NOBODY if held == NOBODY else self.holder_of(held)
+        return holder != NOBODY and self.fighters[holder].side == self.fighters[who].side
+
+    def can_parry(self, who: int) -> bool:
+        is_able = self.is_standing(who) and all(each.parries for each in self.conditions(who))
+        return is_able and self.holder_of(who) == NOBODY
 
     def foes(self, who: int) -> list[int]:
         side = self.fighters[who].side
@@ -124,8 +149,7 @@ class Scene:
     def parries(self, blow: Step) -> list[Parry]:
         """The ways to meet a blow, in the order that the default tactic prefers."""
         who, move, parrying = blow.target, self.move(blow.move), self.combat.parry
-        is_able = self.is_standing(who) and all(each.parries for each in self.conditions(who))
-        if parrying is None or not is_able or self.holder_of(who) != NOBODY:
+        if parrying is None or not self.can_parry(who):
             return []
         if move.extra_parry:
             aimed_at = self.in_hand(who, blow.thing)
@@ -146,8 +170,9 @@ class Scene:
         one_handed = self.combat.grapple.one_handed if self.combat.grapple else 0
         return arithmetic.grip(self.fighters[who].strength, one_handed, len(self.stance(who).hands))
 
-    def say(self, text: str, working: str = "", who: int = NOBODY) -> None:
-        self.log.append(Line(self.state.round, text, working.replace("-", "−"), who))
+    def say(self, text: str, working: str = "", who: int = NOBODY, secret: str = "") -> None:
+        working = re.sub(r"-(?![^\W\d]{2})", "−", working)  # A hyphen within a name stays.
+        self.log.append(Line(self.state.round, text, working, who, secret))
 
     def then(self, *steps: Step) -> None:
         """These come next, in this order."""

@@ -65,6 +65,10 @@ class Stance:
     """An arm for each free parry spent."""
     saved: int = 0
     saved_spent: int = 0
+    at_prisoner: bool = False
+    """This round's blow was declared on a prisoner of one's own side, knowingly."""
+    forbears: bool = False
+    """Has let the hostage's turn go on this round."""
 
 
 @dataclass(frozen=True)
@@ -83,6 +87,8 @@ class Step:
     reach: int = 0
     bonus: int = 0
     guard_arm: int = NOBODY
+    crossed: int = 0
+    """The part of a parry's `bonus` that comes of crossing two weapons."""
 
 
 @dataclass
@@ -108,6 +114,8 @@ class Line:
     text: str
     working: str = ""
     who: int = NOBODY
+    secret: str = ""
+    """The end of the working, for the GM alone."""
 
 
 @dataclass(frozen=True)

@@ -67,10 +67,18 @@ def prompt_for(scene: Scene, step: Step) -> Prompt | None:
         case "yield":
             return Prompt("ruling", f"{victim} has no morale score. Do they give up?", step.target)
         case "save":
-            stun = scene.arm(step.who, step.arm).stun
-            text = f"Roll {victim}'s save at {signed(stun.save if stun else 0)}. Is it made?"
-            return Prompt("ruling", text, step.target)
+            return Prompt("ruling", _save(scene, step), step.target)
     return Prompt("ruling", blows.effect_of(scene, step).ask, step.target)
+
+
+def _save(scene: Scene, step: Step) -> str:
+    stun = scene.arm(step.who, step.arm).stun
+    assert stun is not None
+    versus = f" against {stun.versus}" if stun.versus else ""
+    modifier = f"at {signed(stun.save)}" if stun.save else "with no modifier"
+    fate = f"{scene.known_conditions.name_of(stun.condition)} for {stun.rounds} rounds"
+    victim = scene.name(step.target)
+    return f"Roll {victim}'s save{versus} {modifier}. Failing leaves them {fate}. Is it made?"
 
 
 def rule(scene: Scene, step: Step, yes: bool) -> None:
@@ -101,4 +109,5 @@ def _roll(scene: Scene, step: Step) -> Prompt:
     elif step.do == "stun" and (stun := scene.arm(step.who, step.arm).stun):
         dice, what = stun.rounds, "for how many rounds"
     key = f"{scene.state.round} {who} {step.do} {scene.state.thrown.get(f'{who} {step.do}', 0)}"
-    return Prompt("roll", f"{scene.name(who)} rolls {dice} {what}.", who, dice, step.do, key)
+    text = f"{scene.name(who)} rolls {dice} {what}. {blows.again(dice)}".strip()
+    return Prompt("roll", text, who, dice, step.do, key)

@@ -36,14 +36,21 @@ def default_declaration(scene: Scene, who: int) -> Deed:
     stance = scene.stance(who)
     if stance.control == "confused":
         return Deed("wait")
-    habit = stance.habit
-    if habit and habit.kind in ("strike", "guard") and not stance.dropped:
-        if habit.target != NOBODY and not scene.is_standing(habit.target):
-            habit = replace(habit, target=NOBODY, thing="")
-        has_hold = stance.holds != NOBODY and takes_hold(scene.move(habit.move))
-        if not has_hold and not deeds.why_not(scene, who, habit):
-            return habit
-    return default_tactic(scene, who)
+    habit, usual = stance.habit, default_tactic(scene, who)
+    if habit is None or habit.kind not in ("strike", "guard") or stance.dropped:
+        return usual
+    if habit.target != NOBODY and not scene.is_standing(habit.target):
+        habit = replace(habit, target=NOBODY, thing="")
+    has_hold = stance.holds != NOBODY and takes_hold(scene.move(habit.move))
+    wanted = [] if has_hold else [habit]
+    if usual.kind == "strike":
+        wanted.append(replace(usual, target=habit.target))
+    return next((deed for deed in wanted if not deeds.why_not(scene, who, deed)), usual)
+
+
+def habit_after(habit: Deed | None, declared: Deed) -> Deed | None:
+    """A round spent on a weapon, or in a hold, does not change what one was about."""
+    return habit if declared.kind in ("reload", "pick_up", "struggle") else declared
 
 
 def default_turn(scene: Scene, who: int) -> Deed:
@@ -64,6 +71,10 @@ def default_parry(scene: Scene, blow: Step) -> Parry:
 
 def uses_both(scene: Scene, who: int) -> bool:
     return scene.fighters[who].primary >= 0 or scene.tactic(who).both_hands
+
+
+def attacks_with_both(scene: Scene, who: int) -> bool:
+    return uses_both(scene, who) and len(scene.stance(who).hands) == 2
 
 
 def takes_hold(move: Manoeuvre) -> bool:

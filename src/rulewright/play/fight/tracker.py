@@ -112,6 +112,16 @@ class Fight(Scene):
             found.append(moves.SaveAttack(who))
         return found
 
+    def captor(self) -> int:
+        """Who may still strike the hostage whose turn has come, and so is asked first."""
+        holder = self.holder_of(self.prompt.who) if self.prompt.kind == "turn" else NOBODY
+        if holder == NOBODY:
+            return NOBODY
+        stance = self.stance(holder)
+        can_strike = any(isinstance(each, moves.Interrupt) for each in self.asides(holder))
+        is_asked = can_strike and not stance.forbears and stance.control != "confused"
+        return holder if is_asked else NOBODY
+
     def default(self) -> moves.Answer | None:
         """The obvious answer. There is none to a roll."""
         match self.prompt.kind:
@@ -177,6 +187,7 @@ class Fight(Scene):
                 deed = _tidied(deed)
                 if reason := deeds.why_not_now(self, prompt.who, deed):
                     raise Refused(reason)
+                self._follow_target(prompt.who, deed)
                 rounds.take_turn(self, agenda.pop(0).who, deed)
             case "parry", moves.Parry():
                 if move.way != "none" and move not in self.parries(agenda[0]):
@@ -196,16 +207,27 @@ class Fight(Scene):
             raise Refused(f"{self.name(who)} cannot act this round.")
         if reason := deeds.why_not(self, who, deed):
             raise Refused(reason)
-        self.stance(who).deed = self.stance(who).habit = deed
+        stance = self.stance(who)
+        stance.deed, stance.habit = deed, tactics.habit_after(stance.habit, deed)
+        stance.at_prisoner = deeds.strikes_prisoner(self, who, deed)
+
+    def _follow_target(self, who: int, deed: Deed) -> None:
+        """Next round's default stays on the one who was picked when the turn came."""
+        stance = self.stance(who)
+        habit = stance.habit
+        if habit and habit.kind == "strike" and deed.target not in (NOBODY, habit.target):
+            stance.habit = replace(habit, target=deed.target, thing="")
 
     def _aside(self, move: moves.Aside) -> None:
         who = edits.must_exist(self, [move.who])[0]
-        if move not in self.asides(who):
+        if move not in self.asides(who) and move != moves.Forbear(self.captor()):
             raise Refused(f"{self.name(who)} cannot do that now.")
         stance = self.stance(who)
         if isinstance(move, moves.Interrupt):
             blow = deeds.blows(self, who, Deed(move=move.move))[0]
             self.then(blow, Step("settle_one", who, blow.target))
+        elif isinstance(move, moves.Forbear):
+            stance.forbears = True
         elif isinstance(move, moves.SaveAttack):
             stance.saved += 1
             self.say(f"{self.name(who)} saves an attack to parry with.")

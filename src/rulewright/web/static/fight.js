@@ -7,7 +7,6 @@ const dialog = document.getElementById("dialog");
 const hasKeyboard = matchMedia("(hover: hover)").matches;
 const title = document.title;
 let shown = {};
-let hasTapped = false;
 
 // Which menu is open, and at whom it aims, is this device's own business.
 function aim(who, target = "") {
@@ -76,14 +75,13 @@ function callOut(now) {
   if (top < 0 || top > innerHeight * 0.6) board.scrollIntoView();
 }
 
-// Whoever tapped reads on from their own roll, however much has played itself since.
+// The newest line is always in view. A phone's box grows to show all that the last tap wrote.
 function scrollLog() {
   const log = document.getElementById("story-scroll");
   if (!log) return;
   log.scrollTop = 0;
-  const first = hasTapped && log.querySelector(".fresh:not(.faint, .heading)");
-  if (first) log.scrollTop = first.getBoundingClientRect().top - log.getBoundingClientRect().top - 6;
-  hasTapped = false;
+  const height = [...log.querySelectorAll(".fresh")].reduce((sum, line) => sum + line.offsetHeight, 0);
+  document.documentElement.style.setProperty("--fresh", `${height}px`);
 }
 
 function onRedraw({ target }) {
@@ -107,7 +105,6 @@ if (board) {
   document.addEventListener("keydown", onKey);
   document.addEventListener("htmx:beforeOnLoad", ({ detail }) => {
     if (detail.requestConfig.verb !== "post" || detail.xhr.status >= 400) return;
-    hasTapped = true;
     aim("");
   });
   onRedraw({ target: board });

@@ -6,7 +6,7 @@ from starlette.responses import Response
 
 from rulewright.campaign import Forbidden
 from rulewright.campaign.fights import taps, viewing
-from rulewright.campaign.texts import check_amount, read_number
+from rulewright.campaign.texts import read_number
 from rulewright.errors import Refused
 from rulewright.play.fight import moves
 from rulewright.play.fight.state import Control, Status
@@ -35,7 +35,11 @@ def ask_about_several(here: Context) -> Response:
 @routes.post("/fight/edit", Who.TABLE)
 def edit(here: Context) -> Response:
     targets = tuple(read_number(text, "A combatant") for text in here.texts("who"))
-    taps.tap(here.visit, *seen(here), _move(here, targets))
+    if targets and here.text("do") in ("damage", "heal"):
+        heals = here.text("do") == "heal"
+        taps.hurt(here.visit, *seen(here), targets, here.text("amount"), heals)
+    else:
+        taps.tap(here.visit, *seen(here), _move(here, targets))
     return here.say()
 
 
@@ -48,13 +52,9 @@ def _move(here: Context, targets: tuple[int, ...]) -> moves.Move:
             return moves.Number(here.number("amount"))
         case _ if not targets:
             raise Refused("Tick who it is for.")
-        case "damage":
-            return moves.Hurt(targets, _amount(here))
-        case "heal":
-            return moves.Hurt(targets, -_amount(here))
         case "afflict":
             rounds = here.maybe_number("rounds", "The number of rounds")
-            return moves.Afflict(targets, here.text("condition"), rounds)
+            return moves.Afflict(targets, here.text("condition"), rounds, here.flag("disables"))
         case "cure":
             return moves.Cure(targets, here.text("condition"))
     return _arrangement(here, targets)
@@ -87,8 +87,3 @@ def _move_for_one(here: Context, who: int) -> moves.Move:
         case "thing":
             return moves.SetThing(who, here.text("thing"), here.number("amount"))
     raise Refused("Choose something to do.")
-
-
-def _amount(here: Context) -> int:
-    """The button says which way it goes, so "-5" under Damage must not heal."""
-    return abs(check_amount(here.number("amount")))

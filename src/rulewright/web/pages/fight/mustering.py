@@ -76,8 +76,9 @@ def forget(here: Context) -> Response:
 def _lineup(here: Context) -> setup.Lineup:
     party, lines = here.texts("party"), here.text("lines")
     kit = {holder: here.text(f"kit-{holder}") for holder in party}
+    sides = {holder: here.text(f"side-{holder}") for holder in party}
     file = here.sent.get("file")
     if not (isinstance(file, UploadFile) and file.filename):
-        return setup.Lineup(party, lines, kit=kit)
+        return setup.Lineup(party, lines, kit=kit, sides=sides)
     name, content = here.upload("file")
-    return setup.Lineup(party, lines, content, name, kit)
+    return setup.Lineup(party, lines, content, name, kit, sides)

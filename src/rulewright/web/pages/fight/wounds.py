@@ -23,12 +23,10 @@ def tend(here: Context) -> Response:
     match here.text("do"):
         case "rest":
             return here.done(wounds.rest(visit, holders, here.number("days", "The days")))
-        case "heal":
-            return here.done(wounds.heal(visit, holders, here.number("amount")))
+        case "heal" | "hurt" as deed:
+            return here.done(wounds.by_dice(visit, holders, here.text("amount"), deed == "heal"))
         case "heal_fully":
             return here.done(wounds.heal(visit, holders))
-        case "hurt":
-            return here.done(wounds.hurt(visit, holders, here.number("amount")))
         case "erase":
             return here.done(wounds.erase_mark(visit, here.text("holder"), here.text("mark")))
     raise Refused("Choose something to do.")

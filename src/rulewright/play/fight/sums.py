@@ -1,0 +1,42 @@
+"""The sum of an attack or a parry, with each of its parts named for the log."""
+
+from collections.abc import Iterable
+
+from rulewright.play.fight.moves import Rolled
+from rulewright.play.fight.scene import Scene, summed
+from rulewright.play.fight.state import Step
+
+Term = tuple[str, int]
+
+
+def of_attack(scene: Scene, blow: Step, rolled: Rolled) -> str:
+    fighter, move = scene.fighters[blow.who], scene.move(blow.move)
+    arm, terms = fighter.arms[blow.arm], [(move.name, fighter.knacks[move.id].to_hit)]
+    if move.uses != "body":
+        exposed, properties = scene.fighters[blow.target].exposed, scene.combat.properties
+        terms.append(("untrained" if arm.untrained else arm.name, arm.to_hit))
+        terms += [(properties[key].name, edge) for key, edge in arm.edges.items() if key in exposed]
+    is_second = blow.arm in scene.stance(blow.who).hands[1:]
+    terms.append(("second hand" if is_second else "two weapons", blow.bonus))
+    return _written(scene, blow.who, rolled, scene.attack_bonus(blow), terms)
+
+
+def of_parry(scene: Scene, blow: Step, rolled: Rolled) -> str:
+    arm = scene.arm(blow.target, blow.guard_arm)
+    terms = [("untrained" if arm.untrained else arm.name, arm.parry), ("crossed", blow.crossed)]
+    return _written(scene, blow.target, rolled, blow.bonus, terms)
+
+
+def _written(scene: Scene, who: int, rolled: Rolled, bonus: int, own: Iterable[Term]) -> str:
+    fighter, rules = scene.fighters[who], scene.rules
+    conditions = ((each.name, each.to_hit) for each in scene.conditions(who))
+    terms = [fighter.aptitude, *own, *conditions]
+    # What is on a sheet is its owner's business, and the table reads this.
+    terms.append(("modifiers", bonus - sum(amount for _, amount in terms)))
+    added = "".join(f"{summed('', amount)} {name}" for name, amount in terms if amount)
+    text = f"{rolled.shown}{added} = {rolled.total + bonus}"
+    if rules.baseline_name:
+        return f"{text}, with {rules.baseline_name} {fighter.baseline}"
+    if fighter.baseline:
+        return f"{text}, where {fighter.baseline} reaches {rules.as_defence(0)}"
+    return text
