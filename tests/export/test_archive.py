@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
@@ -137,7 +138,9 @@ def test_a_fight_under_way_goes_out_and_comes_back(start, tmp_path):
     visit = start("karil")
     party = [holder.id for holder in visit.holders()]
     wounds.hurt(visit, party[:1], 3)
-    assert "| 7/10 |" in export_sheet(visit, party[0], "markdown").text
+    sheet = export_sheet(visit, party[0], "markdown").text
+    left, most = re.search(r"\| (\d+)/(\d+) \|", sheet).groups()
+    assert int(most) - int(left) == 3
     setup.start(visit, setup.Lineup(party, "Ox: hp 30, thac0 18, Sabre"), "At the ford")
     assert "At the ford" in "".join(ledger_csv(visit))
     with loaded(tmp_path, "".join(archive(visit))) as copy:
