@@ -141,7 +141,7 @@ class _Tabulator:
             lengths=[0] * (combat.rounds + 1),
         )
 
-    def most_deferred(self, fighters: Sequence[flat.Fighter], pending: int) -> int:
+    def most_deferred(self, fighters: Sequence[flat.Contender], pending: int) -> int:
         """What one count could leave for its end, if everyone struck on it."""
         each_effect = [
             max(1, *(fighter.scares[place] for fighter in fighters))
@@ -192,13 +192,13 @@ class _Tabulator:
         tests = (at for at, each in enumerate(move.effects) if each.do == "morale")
         return sum(self.feels(who, move, at) for at in tests)
 
-    def fighter(self, who: int) -> flat.Fighter:
+    def fighter(self, who: int) -> flat.Contender:
         scene = self.scene
         fighter, tactic, stance = scene.fighters[who], scene.tactic(who), self.stance(who)
         knacks = (fighter.knacks[move.id] for move in self.moves)
         favourites = [self.move_place(key) for key in dict.fromkeys(tactic.moves)]
         usual_main, usual_off = _padded(fighter.hands, 2, NOBODY)
-        return flat.Fighter(
+        return flat.Contender(
             **{each.name: getattr(stance, each.name) for each in fields(stance)},
             start=self.stance(who),
             place=who,

@@ -93,13 +93,6 @@ def whole_log(visit: Visit, fight: str) -> list[views.LineView]:
     return telling.log(sitting, steps_back(visit.campaign.ledger, sitting.version))
 
 
-@reads
-def as_it_stands(visit: Visit, fight: str) -> Fight:
-    """The engine's own fight, for the GM to simulate. Playing it changes nothing."""
-    visit.must_be_gm()
-    return opened(visit, fight).fight
-
-
 def _place(scene: Fight, who: int) -> tuple[bool, int]:
     return not scene.stance(who).in_volley, place_in_order(scene, who)
 

@@ -24,6 +24,13 @@ def page(here: Context) -> Response:
     return here.render("sheet/page.html", view=view, can_try=can_try, **party.table_talk(here))
 
 
+@routes.get("/h/{holder}/heading", Who.TABLE)
+def heading(here: Context) -> Response:
+    here.skip_if_same_sheet()
+    view = sheets.sheet_view(here.visit, here.holder)
+    return here.render("sheet/heading.html", view=view, tab=here.text("tab"))
+
+
 @routes.get("/h/{holder}/sheet", Who.TABLE)
 def sheet(here: Context) -> Response:
     here.skip_if_same_sheet()

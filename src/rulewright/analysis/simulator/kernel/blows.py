@@ -23,8 +23,8 @@ from rulewright.analysis.simulator.kernel.records import (
     THREATEN,
     USES_BODY,
     WOUND,
+    Contender,
     Effect,
-    Fighter,
     Step,
     World,
 )
@@ -32,7 +32,7 @@ from rulewright.analysis.simulator.kernel.scene import defer, hand_count, in_han
 from rulewright.play.fight import arithmetic
 
 
-def attack(world: World, me: Fighter, victim: Fighter, blow: Step) -> None:
+def attack(world: World, me: Contender, victim: Contender, blow: Step) -> None:
     move, arm, knack = world.moves[blow.move], me.arms[blow.arm], me.knacks[blow.move]
     is_armed = move.uses != USES_BODY
     if is_armed and arm.reloads:
@@ -59,7 +59,7 @@ def attack(world: World, me: Fighter, victim: Fighter, blow: Step) -> None:
     land(world, me, victim, blow, move.first_effect)
 
 
-def is_met(world: World, me: Fighter, victim: Fighter, blow: Step) -> bool:
+def is_met(world: World, me: Contender, victim: Contender, blow: Step) -> bool:
     """Spends the parry that the victim's tactic prefers, and tells whether it stops the blow."""
     if not victim.can_parry or victim.held_by != NOBODY or victim.main == NOBODY:
         return False
@@ -78,7 +78,7 @@ def is_met(world: World, me: Fighter, victim: Fighter, blow: Step) -> bool:
     return is_parried(world, victim, blow, bonus)
 
 
-def spend_parry(world: World, me: Fighter) -> tuple[int, int]:
+def spend_parry(world: World, me: Contender) -> tuple[int, int]:
     """The arm, if any, and the bonus for crossing."""
     best, other = me.main, me.off
     if other != NOBODY and me.arms[other].parry > me.arms[best].parry:
@@ -101,7 +101,7 @@ def spend_parry(world: World, me: Fighter) -> tuple[int, int]:
     return NOBODY, 0
 
 
-def is_parried(world: World, me: Fighter, blow: Step, bonus: int) -> bool:
+def is_parried(world: World, me: Contender, blow: Step, bonus: int) -> bool:
     rolled = roll(world, me, FOR_PARRY, world.roll)
     reach = arithmetic.reach(rolled, bonus, me.baseline)
     return arithmetic.parries(
@@ -109,7 +109,7 @@ def is_parried(world: World, me: Fighter, blow: Step, bonus: int) -> bool:
     )
 
 
-def land(world: World, me: Fighter, victim: Fighter, blow: Step, first: int) -> None:
+def land(world: World, me: Contender, victim: Contender, blow: Step, first: int) -> None:
     for place in range(first, world.moves[blow.move].end_of_effects):
         if not victim.feels[place]:
             continue
@@ -120,20 +120,20 @@ def land(world: World, me: Fighter, victim: Fighter, blow: Step, first: int) -> 
             return
 
 
-def roll_damage(world: World, me: Fighter, blow: Step, effect: Effect) -> int:
+def roll_damage(world: World, me: Contender, blow: Step, effect: Effect) -> int:
     arm = me.arms[blow.arm]
     rolled = roll(world, me, FOR_DAMAGE, arm.damage)
     return arithmetic.damage(rolled, arm.damage_bonus, effect.times, world.least_damage)
 
 
-def wound(world: World, me: Fighter, amount: int) -> None:
+def wound(world: World, me: Contender, amount: int) -> None:
     me.hit_points -= amount
     if me.hit_points <= 0:
         me.hit_points = 0
         world.is_unsettled = True
 
 
-def apply(world: World, me: Fighter, victim: Fighter, blow: Step, place: int) -> bool:
+def apply(world: World, me: Contender, victim: Contender, blow: Step, place: int) -> bool:
     """False if a contest is lost, and the later effects with it."""
     effect, who, target = world.effects[place], me.place, victim.place
     if effect.do == WOUND:
@@ -159,26 +159,26 @@ def apply(world: World, me: Fighter, victim: Fighter, blow: Step, place: int) ->
     return True
 
 
-def keeps_nerve(world: World, me: Fighter) -> bool:
+def keeps_nerve(world: World, me: Contender) -> bool:
     return arithmetic.keeps_nerve(roll(world, me, FOR_THE_REST, world.morale_roll), me.morale)
 
 
-def scare(world: World, me: Fighter) -> None:
+def scare(world: World, me: Contender) -> None:
     if me.status == STANDING and not keeps_nerve(world, me):
         defer(world, RUN, me.place, NOBODY, 0, 0)
 
 
-def roll_grip(world: World, me: Fighter) -> int:
+def roll_grip(world: World, me: Contender) -> int:
     grip = arithmetic.grip(me.strength, world.one_handed, hand_count(me))
     return roll(world, me, FOR_THE_REST, world.grapple_roll) + grip
 
 
-def is_overpowered(world: World, me: Fighter, grip: int) -> bool:
+def is_overpowered(world: World, me: Contender, grip: int) -> bool:
     resistance = roll(world, me, FOR_THE_REST, world.grapple_roll) + me.strength
     return arithmetic.overpowers(grip, resistance)
 
 
-def batter(world: World, me: Fighter, victim: Fighter, blow: Step, effect: Effect) -> None:
+def batter(world: World, me: Contender, victim: Contender, blow: Step, effect: Effect) -> None:
     """What survives goes to the end of the victim's things, as it does in the tracker."""
     thing = blow.thing
     if thing == NO_THING and victim.thing_count:

@@ -25,7 +25,7 @@ from rulewright.analysis.simulator.kernel.records import (
     STANDING,
     STUN,
     TURN,
-    Fighter,
+    Contender,
     Step,
     World,
 )
@@ -77,7 +77,7 @@ def set_up(world: World, ticket: int) -> None:
     scene.count_heads(world)
 
 
-def take_stance(world: World, me: Fighter) -> None:
+def take_stance(world: World, me: Contender) -> None:
     start = me.start
     me.hit_points, me.status = start.hit_points, start.status
     me.main, me.off, me.gone, me.empty = start.main, start.off, start.gone, start.empty
@@ -137,7 +137,7 @@ def finish_count(world: World) -> None:
                 is_cut_off = not resume_blow(world, me, victim, step)
 
 
-def resume_alone(world: World, me: Fighter, step: Step) -> None:
+def resume_alone(world: World, me: Contender, step: Step) -> None:
     if step.do == TURN and me.can_act:
         rounds.take_turn(world, me)
     elif step.do == INITIATIVE and me.can_act:
@@ -147,7 +147,7 @@ def resume_alone(world: World, me: Fighter, step: Step) -> None:
         scene.give_up(world, me)
 
 
-def resume_blow(world: World, me: Fighter, victim: Fighter, step: Step) -> bool:
+def resume_blow(world: World, me: Contender, victim: Contender, step: Step) -> bool:
     """False if a contest is lost, and the later effects with it."""
     if step.do == ATTACK and me.can_act:
         blows.attack(world, me, victim, step)

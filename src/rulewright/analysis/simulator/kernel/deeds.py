@@ -18,8 +18,8 @@ from rulewright.analysis.simulator.kernel.records import (
     USES_MELEE,
     USES_WEAPON,
     WAIT,
+    Contender,
     Deed,
-    Fighter,
     World,
 )
 from rulewright.analysis.simulator.kernel.scene import has, in_hand, main_arm
@@ -37,7 +37,7 @@ def copy_deed(deed: Deed, into: Deed) -> None:
     into.off, into.both, into.thing, into.speed = deed.off, deed.both, deed.thing, deed.speed
 
 
-def usual_foe(world: World, me: Fighter) -> int:
+def usual_foe(world: World, me: Contender) -> int:
     foe = world.rival if me.side == world.lead_side else world.lead
     if me.picks_weakest:
         for who in range(foe + 1, world.fighter_count):
@@ -48,7 +48,7 @@ def usual_foe(world: World, me: Fighter) -> int:
     return foe
 
 
-def target_of(world: World, me: Fighter, deed: Deed) -> int:
+def target_of(world: World, me: Contender, deed: Deed) -> int:
     if deed.target != NOBODY:
         return deed.target
     if world.moves[deed.move].needs in (NEEDS_HOLD, NEEDS_THREAT):
@@ -56,7 +56,7 @@ def target_of(world: World, me: Fighter, deed: Deed) -> int:
     return usual_foe(world, me)
 
 
-def arm_of(world: World, me: Fighter, deed: Deed) -> int:
+def arm_of(world: World, me: Contender, deed: Deed) -> int:
     if deed.kind == STRIKE and world.moves[deed.move].needs == NEEDS_THREAT:
         return me.threat
     if deed.arm != NOBODY:
@@ -64,13 +64,13 @@ def arm_of(world: World, me: Fighter, deed: Deed) -> int:
     return me.dropped[0] if deed.kind == PICK_UP and me.dropped_count else main_arm(me)
 
 
-def thing_of(world: World, deed: Deed, target: Fighter) -> int:
+def thing_of(world: World, deed: Deed, target: Contender) -> int:
     if deed.thing == NO_THING and world.moves[deed.move].needs == NEEDS_WEAPON:
         return target.arms[main_arm(target)].name
     return deed.thing
 
 
-def hands_for(me: Fighter, deed: Deed, arm: int) -> tuple[int, int]:
+def hands_for(me: Contender, deed: Deed, arm: int) -> tuple[int, int]:
     main, off = me.main, me.off
     if deed.kind not in (STRIKE, GUARD, RELOAD):
         return main, off
@@ -83,20 +83,20 @@ def hands_for(me: Fighter, deed: Deed, arm: int) -> tuple[int, int]:
     return main, off
 
 
-def draws(me: Fighter, deed: Deed, arm: int) -> bool:
+def draws(me: Contender, deed: Deed, arm: int) -> bool:
     main, off = hands_for(me, deed, arm)
     is_main_new = main != NOBODY and main != me.main and main != me.off
     return is_main_new or (off != NOBODY and off != me.main and off != me.off)
 
 
-def shoots(world: World, me: Fighter, deed: Deed) -> bool:
+def shoots(world: World, me: Contender, deed: Deed) -> bool:
     if deed.kind != STRIKE or world.moves[deed.move].uses == USES_BODY:
         return False
     arm = arm_of(world, me, deed)
     return arm != NOBODY and me.arms[arm].missile
 
 
-def speed_of(world: World, me: Fighter, deed: Deed, arm: int) -> int:
+def speed_of(world: World, me: Contender, deed: Deed, arm: int) -> int:
     if deed.kind in (OTHER, FLEE):
         return deed.speed
     if deed.kind == STRIKE and world.moves[deed.move].uses == USES_BODY:
@@ -107,7 +107,7 @@ def speed_of(world: World, me: Fighter, deed: Deed, arm: int) -> int:
     return me.arms[arm if deed.kind in (STRIKE, RELOAD) else main_arm(me)].speed
 
 
-def set_pace(world: World, me: Fighter) -> None:
+def set_pace(world: World, me: Contender) -> None:
     deed = me.deed
     arm = arm_of(world, me, deed)
     me.speed = speed_of(world, me, deed, arm)
@@ -118,14 +118,14 @@ def set_pace(world: World, me: Fighter) -> None:
     )
 
 
-def place_in_dropped(me: Fighter, arm: int) -> int:
+def place_in_dropped(me: Contender, arm: int) -> int:
     for place in range(me.dropped_count):
         if me.dropped[place] == arm:
             return place
     return NOBODY
 
 
-def is_possible(world: World, me: Fighter, deed: Deed) -> bool:
+def is_possible(world: World, me: Contender, deed: Deed) -> bool:
     if deed.kind == WAIT:
         return True
     if (me.held_by != NOBODY) != (deed.kind == STRUGGLE):
@@ -146,7 +146,7 @@ def is_possible(world: World, me: Fighter, deed: Deed) -> bool:
     return can_strike(world, me, deed, arm)
 
 
-def can_strike(world: World, me: Fighter, deed: Deed, arm: int) -> bool:
+def can_strike(world: World, me: Contender, deed: Deed, arm: int) -> bool:
     move, weapon, target = world.moves[deed.move], me.arms[arm], target_of(world, me, deed)
     if target in (NOBODY, me.place) or world.fighters[target].status != STANDING:
         return False
@@ -170,7 +170,7 @@ def can_strike(world: World, me: Fighter, deed: Deed, arm: int) -> bool:
     return move.needs != NEEDS_WEAPON or in_hand(victim, thing_of(world, deed, victim)) != NOBODY
 
 
-def is_possible_now(world: World, me: Fighter, deed: Deed) -> bool:
+def is_possible_now(world: World, me: Contender, deed: Deed) -> bool:
     """When the turn comes, the target may change, but nothing that would have cost initiative."""
     declared = me.deed
     if deed.kind == WAIT:

@@ -4,7 +4,7 @@ Someone's fifth attack is thus the same roll in two variants of a fight, whateve
 Every constant is above 2**63, which makes the compiler treat it as unsigned, as Python's masks do.
 """
 
-from rulewright.analysis.simulator.kernel.records import GUIDE_BITS, STREAMS, Fighter, World
+from rulewright.analysis.simulator.kernel.records import GUIDE_BITS, STREAMS, Contender, World
 
 MASK = 0xFFFF_FFFF_FFFF_FFFF
 GOLDEN = 0x9E37_79B9_7F4A_7C15
@@ -28,7 +28,7 @@ def deal(world: World, ticket: int) -> None:
             me.luck[stream] = (luck * me.keys[stream]) & MASK
 
 
-def roll(world: World, me: Fighter, stream: int, dice: int) -> int:
+def roll(world: World, me: Contender, stream: int, dice: int) -> int:
     """One step of a congruential generator, whose top half picks among the exact odds."""
     luck = me.luck[stream] = (me.luck[stream] * MULTIPLIER + GOLDEN) & MASK
     draw = (luck >> DRAW_BITS) & 0xFFFF_FFFF

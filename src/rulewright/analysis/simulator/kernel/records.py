@@ -166,7 +166,7 @@ class Stance:
 
 
 @dataclass(slots=True, kw_only=True)
-class Fighter(Stance):
+class Contender(Stance):
     # These follow from the stance, and `take_stock` keeps them.
     stands: bool = False
     can_act: bool = False
@@ -268,7 +268,7 @@ class World:
     conditions: Annotated[list[Condition], MOST_CONDITIONS]
     dice: Annotated[list[Dice], MOST_DICE]
     totals: Annotated[list[Total], MOST_TOTALS]
-    fighters: Annotated[list[Fighter], MOST_COMBATANTS]
+    fighters: Annotated[list[Contender], MOST_COMBATANTS]
     opening: Annotated[list[Step], MOST_STEPS]
     first_deferred: Annotated[list[Step], MOST_STEPS]
     deferred: Annotated[list[Step], MOST_STEPS]

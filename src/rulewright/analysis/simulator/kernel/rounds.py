@@ -29,8 +29,8 @@ from rulewright.analysis.simulator.kernel.records import (
     RUN,
     STRIKE,
     STRUGGLE,
+    Contender,
     Deed,
-    Fighter,
     World,
 )
 from rulewright.analysis.simulator.kernel.scene import defer, give_up, settle, wear_off, wield
@@ -83,14 +83,14 @@ def line_up(world: World) -> int:
     return waiting
 
 
-def roll_initiative(world: World, me: Fighter) -> None:
+def roll_initiative(world: World, me: Contender) -> None:
     if not me.is_steady:
         reconsider(world, me)
     me.count = roll(world, me, FOR_INITIATIVE, world.initiative_roll) + me.delay
     me.has_count, me.in_volley = True, world.volley
 
 
-def take_turn(world: World, me: Fighter) -> None:
+def take_turn(world: World, me: Contender) -> None:
     me.acted = True
     deed, blow = me.deed, world.blow
     if me.is_steady and not deed.both and deed.arm == NOBODY:
@@ -105,7 +105,7 @@ def take_turn(world: World, me: Fighter) -> None:
         carry_out(world, me, world.trial)
 
 
-def carry_out(world: World, me: Fighter, deed: Deed) -> None:
+def carry_out(world: World, me: Contender, deed: Deed) -> None:
     arm = arm_of(world, me, deed)
     main, off = hands_for(me, deed, arm)
     if draws(me, deed, arm):
@@ -122,7 +122,7 @@ def carry_out(world: World, me: Fighter, deed: Deed) -> None:
         defer(world, RUN, me.place, NOBODY, 0, 0)
 
 
-def strike(world: World, me: Fighter, deed: Deed, arm: int, other: int) -> None:
+def strike(world: World, me: Contender, deed: Deed, arm: int, other: int) -> None:
     victim, blow = world.fighters[target_of(world, me, deed)], world.blow
     blow.move, blow.arm, blow.thing = deed.move, arm, thing_of(world, deed, victim)
     blow.bonus = me.primary if deed.both else 0
@@ -133,12 +133,12 @@ def strike(world: World, me: Fighter, deed: Deed, arm: int, other: int) -> None:
         attack(world, me, victim, blow)
 
 
-def struggle(world: World, me: Fighter, holder: int, grip: int) -> None:
+def struggle(world: World, me: Contender, holder: int, grip: int) -> None:
     if not is_overpowered(world, me, grip):
         defer(world, FREE, holder, me.place, 0, 0)
 
 
-def pick_up(world: World, me: Fighter, arm: int) -> None:
+def pick_up(world: World, me: Contender, arm: int) -> None:
     for place in range(place_in_dropped(me, arm) + 1, me.dropped_count):
         me.dropped[place - 1] = me.dropped[place]
     me.dropped_count -= 1

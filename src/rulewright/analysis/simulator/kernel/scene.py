@@ -14,7 +14,7 @@ from rulewright.analysis.simulator.kernel.records import (
     STANDING,
     SURRENDERED,
     UNTIL_LIFTED,
-    Fighter,
+    Contender,
     Step,
     World,
 )
@@ -25,21 +25,21 @@ def has(mask: int, place: int) -> bool:
     return (mask >> place) & 1 == 1
 
 
-def hand_count(me: Fighter) -> int:
+def hand_count(me: Contender) -> int:
     return int(me.main != NOBODY) + int(me.off != NOBODY)
 
 
-def main_arm(me: Fighter) -> int:
+def main_arm(me: Contender) -> int:
     return me.bare if me.main == NOBODY else me.main
 
 
-def in_hand(me: Fighter, name: int) -> int:
+def in_hand(me: Contender, name: int) -> int:
     if me.main != NOBODY and me.arms[me.main].name == name:
         return me.main
     return me.off if me.off != NOBODY and me.arms[me.off].name == name else NOBODY
 
 
-def take_stock(world: World, me: Fighter) -> None:
+def take_stock(world: World, me: Contender) -> None:
     """After any change of status, conditions or hands."""
     stands, acts, parries = me.status == STANDING, True, True
     defence = me.condition_to_hit = me.condition_initiative = 0
@@ -71,7 +71,7 @@ def count_heads(world: World) -> None:
             return
 
 
-def wield(world: World, me: Fighter, main: int, off: int) -> None:
+def wield(world: World, me: Contender, main: int, off: int) -> None:
     me.main = off if main == NOBODY else main
     me.off = NOBODY if main == NOBODY else off
     if me.threat != main and me.threat != off:
@@ -87,7 +87,7 @@ def let_go(world: World, who: int) -> None:
         me.holds = me.threat = NOBODY
 
 
-def leave(world: World, me: Fighter, status: int) -> None:
+def leave(world: World, me: Contender, status: int) -> None:
     me.status = status
     me.stands = me.can_act = me.can_parry = False
     let_go(world, me.place)
@@ -95,7 +95,7 @@ def leave(world: World, me: Fighter, status: int) -> None:
     count_heads(world)
 
 
-def give_up(world: World, me: Fighter) -> None:
+def give_up(world: World, me: Contender) -> None:
     leave(world, me, FLED if me.held_by == NOBODY else SURRENDERED)
 
 
@@ -118,7 +118,7 @@ def settle(world: World) -> None:
     world.is_unsettled = False
 
 
-def settle_one(world: World, who: int, victim: Fighter) -> None:
+def settle_one(world: World, who: int, victim: Contender) -> None:
     if victim.hit_points <= 0 and victim.status == STANDING:
         leave(world, victim, DOWN)
     for place in range(world.deferred_count):
@@ -149,7 +149,7 @@ def come_about(world: World, step: Step) -> None:
         victim.is_steady = False
 
 
-def disarm(world: World, me: Fighter, arm: int, is_dropped: bool) -> None:
+def disarm(world: World, me: Contender, arm: int, is_dropped: bool) -> None:
     if arm == NOBODY or (arm != me.main and arm != me.off):
         return
     wield(world, me, me.off if arm == me.main else me.main, NOBODY)
@@ -159,7 +159,7 @@ def disarm(world: World, me: Fighter, arm: int, is_dropped: bool) -> None:
         me.dropped_count += 1
 
 
-def afflict(world: World, me: Fighter, condition: int, rounds: int) -> None:
+def afflict(world: World, me: Contender, condition: int, rounds: int) -> None:
     me.conditions |= 1 << condition
     me.lasting[condition] = rounds + int(me.acted) if rounds else UNTIL_LIFTED
     take_stock(world, me)
@@ -168,7 +168,7 @@ def afflict(world: World, me: Fighter, condition: int, rounds: int) -> None:
         let_go(world, me.place)
 
 
-def wear_off(world: World, me: Fighter) -> None:
+def wear_off(world: World, me: Contender) -> None:
     for place in range(world.condition_count):
         if has(me.conditions, place) and me.lasting[place] != UNTIL_LIFTED:
             me.lasting[place] -= 1

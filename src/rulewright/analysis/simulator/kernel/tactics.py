@@ -18,19 +18,19 @@ from rulewright.analysis.simulator.kernel.records import (
     STRIKE,
     STRUGGLE,
     WAIT,
+    Contender,
     Deed,
-    Fighter,
     World,
 )
 from rulewright.analysis.simulator.kernel.scene import main_arm
 
 
-def tries(world: World, me: Fighter, deed: Deed, kind: int, move: int, arm: int) -> bool:
+def tries(world: World, me: Contender, deed: Deed, kind: int, move: int, arm: int) -> bool:
     intend(deed, kind, move, arm)
     return is_possible(world, me, deed)
 
 
-def follow_tactic(world: World, me: Fighter, deed: Deed) -> None:
+def follow_tactic(world: World, me: Contender, deed: Deed) -> None:
     if me.held_by != NOBODY:
         intend(deed, STRUGGLE, 0, NOBODY)
     elif me.dropped_count:
@@ -39,7 +39,7 @@ def follow_tactic(world: World, me: Fighter, deed: Deed) -> None:
         intend(deed, WAIT, 0, NOBODY)
 
 
-def tries_favourites(world: World, me: Fighter, deed: Deed) -> bool:
+def tries_favourites(world: World, me: Contender, deed: Deed) -> bool:
     if me.shields and is_in_front(world, me) and tries(world, me, deed, GUARD, 0, NOBODY):
         return True
     for place in range(me.favourite_count):
@@ -54,7 +54,7 @@ def tries_favourites(world: World, me: Fighter, deed: Deed) -> bool:
     return is_possible(world, me, deed)
 
 
-def is_in_front(world: World, me: Fighter) -> bool:
+def is_in_front(world: World, me: Contender) -> bool:
     """The first of a side who stands, with another behind."""
     for who in range(world.fighter_count):
         other = world.fighters[who]
@@ -63,7 +63,7 @@ def is_in_front(world: World, me: Fighter) -> bool:
     return False
 
 
-def tries_weapons(world: World, me: Fighter, deed: Deed) -> bool:
+def tries_weapons(world: World, me: Contender, deed: Deed) -> bool:
     has_lost_weapon = me.usual_main != NOBODY and me.main == NOBODY
     if not has_lost_weapon and tries(world, me, deed, STRIKE, 0, NOBODY):
         return True
@@ -77,7 +77,7 @@ def tries_weapons(world: World, me: Fighter, deed: Deed) -> bool:
     return tries(world, me, deed, RELOAD, 0, main_arm(me))
 
 
-def declare(world: World, me: Fighter) -> None:
+def declare(world: World, me: Contender) -> None:
     deed = me.deed
     if not me.has_declared:
         me.has_declared = True
@@ -93,7 +93,7 @@ def declare(world: World, me: Fighter) -> None:
         me.saved = me.attacks + int(me.off != NOBODY)
 
 
-def reconsider(world: World, me: Fighter) -> None:
+def reconsider(world: World, me: Contender) -> None:
     """Before initiative, since the volley may have felled the target or taken the weapon."""
     deed = me.deed
     if not is_possible(world, me, deed):
@@ -104,7 +104,7 @@ def reconsider(world: World, me: Fighter) -> None:
     set_pace(world, me)
 
 
-def choose_turn(world: World, me: Fighter, deed: Deed) -> None:
+def choose_turn(world: World, me: Contender, deed: Deed) -> None:
     """The declared deed, or else the nearest thing to it that can still be done."""
     for attempt in range(4 if me.has_declared and not me.is_confused else 0):
         if attempt == 0:

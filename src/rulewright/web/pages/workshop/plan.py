@@ -65,12 +65,6 @@ def goals_page(here: Context) -> Response:
     )
 
 
-@routes.get("/h/{holder}/plan/heading", Who.TABLE)
-def heading(here: Context) -> Response:
-    here.skip_if_same_sheet()
-    return here.render("workshop/heading.html", view=sheets.sheet_view(here.visit, here.holder))
-
-
 @routes.get("/h/{holder}/plan/purse", Who.TABLE)
 def purse(here: Context) -> Response:
     here.skip_if_same_sheet()
