@@ -4,19 +4,17 @@ from collections.abc import Sequence
 
 from rulewright.errors import suggestion
 from rulewright.rules.catalog import fold
+from rulewright.rules.combat import Combat
+from rulewright.rules.effects import Effect
 from rulewright.rules.layers import Document, Layer
+from rulewright.rules.parts import Part, Record
 from rulewright.rules.problems import KeyPath, Problem
-from rulewright.rules.shorthand import Listed, StepList, tables_in, write_out
-from rulewright.rules.structure import respell
+from rulewright.rules.shorthand import Listed, StepList, write_out
+from rulewright.rules.structure import Slot, respell, slot_at
 
 # These state results, which an overlay is there to change.
 NEVER_INHERITED = ("examples", "party")
-PART_SECTIONS = (
-    *("rulings", "notes", "kinds", "scores", "limits", "currencies"),
-    *("tables", "values", "ladders", "groups", "checks"),
-)
 MOST_LISTED = 12
-COMBAT_SECTIONS = ("weapons", "properties", "moves", "conditions", "stats", "foes")
 
 
 def merge(layers: Sequence[Layer]) -> tuple[Document, list[Problem]]:
@@ -37,7 +35,7 @@ def lay_over(merged: Document, document: Document, bundled: bool) -> list[Proble
     extends = document.pop("extends", None)
     problems = _drop_unknown_switches(merged, document)
     if extends and not bundled:
-        _mark_as_house_rules(document)
+        _mark_as_house_rules(document, slot_at(()))
     for section in NEVER_INHERITED:
         merged.pop(section, None)
     _overlay(merged, document, (), problems)
@@ -94,14 +92,18 @@ def _drop_unknown_switches(base: Document, document: Document) -> list[Problem]:
     return problems
 
 
-def _mark_as_house_rules(document: Document) -> None:
-    sections = [document.get(section) for section in PART_SECTIONS]
-    sections += tables_in(document.get("tracks"))
-    sections += tables_in(document.get("traits"))
-    if isinstance(combat := document.get("combat"), dict):
-        sections += map(combat.get, COMBAT_SECTIONS)
-    for ladder in tables_in(document.get("ladders")):
-        sections.append(ladder.get("steps"))
-    for section in sections:
-        for part in tables_in(section):
-            part.setdefault("origin", "table")
+def _mark_as_house_rules(table: Document, slot: Slot) -> None:
+    """Marks each part that an overlay touches, at any depth."""
+    for key, inner in table.items():
+        if isinstance(inner, dict):
+            _mark_as_house_rules(inner, slot.under(key))
+    if slot.model and _takes_the_mark(slot.model, table):
+        table.setdefault("origin", "table")
+
+
+def _takes_the_mark(model: type[Record], changes: Document) -> bool:
+    if model is Combat:
+        # A new foe or weapon is no change to how a fight goes.
+        return not all(isinstance(change, dict) for change in changes.values())
+    # An effect is read as a sentence about its owner, which has the mark.
+    return issubclass(model, Part) and not issubclass(model, Effect)

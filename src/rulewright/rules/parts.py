@@ -1,5 +1,6 @@
 """What every part of a rules file has in common, and the kinds of value that its keys take."""
 
+from decimal import Decimal
 from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -17,7 +18,8 @@ ORIGIN_NAMES: dict[Origin, str] = {
 def _as_formula(value: object) -> object:
     if isinstance(value, bool):
         return str(value).lower()
-    return str(value) if isinstance(value, int | float) else value
+    # Python writes a small number with an exponent, which a formula cannot have.
+    return f"{Decimal(str(value)):f}" if isinstance(value, int | float) else value
 
 
 def _as_label(value: object) -> object:

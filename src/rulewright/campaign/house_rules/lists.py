@@ -9,8 +9,7 @@ from rulewright.rules import Catalog, Column, Ladder, Part, Ruleset, Step, fold
 from rulewright.rules.cells import band_of
 from rulewright.rules.edit import Keys
 from rulewright.rules.importing.typed import read_answer, read_field, read_list, read_number, tidy
-from rulewright.rules.merge import COMBAT_SECTIONS, PART_SECTIONS
-from rulewright.rules.structure import PLACED_KEYS
+from rulewright.rules.structure import COMBAT_SECTIONS, PART_SECTIONS, PLACED_KEYS
 
 UNTRAINED = "untrained"
 GAME, COMBAT = "game", "combat"
