@@ -219,3 +219,13 @@ def test_an_old_name_does_not_overwrite_the_renamed_skill():
     plan = plan_import(rules, "Name,Category,Attribute\nClimbing,Mage,int")
     assert "Scaling was once called Climbing" in plan.problems[0]
     assert plan.rules is rules
+
+
+def test_a_later_row_that_is_too_wide_is_refused_and_not_read_another_way():
+    with pytest.raises(Refused, match="columns than the limit of 200"):
+        plan_import(load("karil"), CLEAN + "x," * 300)
+
+
+def test_a_description_may_hold_any_number_of_another_separator():
+    text = "Name;Category;Attribute;Text\nBog Lore;General;wis;" + "moss, " * 300
+    assert plan_import(load("karil"), text).added == 1

@@ -9,9 +9,9 @@ from rulewright.errors import Refused, suggestion
 from rulewright.rules.catalog import fold
 from rulewright.rules.edit import Keys, edited
 from rulewright.rules.fields import field_items
-from rulewright.rules.importing import pages
 from rulewright.rules.importing.layout import Corrections, Layout, guess
 from rulewright.rules.importing.outline import Item, outline_items, with_brackets_read
+from rulewright.rules.importing.reading import limit_columns, read_pages
 from rulewright.rules.importing.targets import Target, target_called
 from rulewright.rules.importing.typed import NOTHING, Cell, read_field, read_like, read_list, tidy
 from rulewright.rules.load import build
@@ -20,7 +20,6 @@ from rulewright.rules.ruleset import Ruleset
 from rulewright.rules.schema import Track
 
 LONGEST_NAME = 80
-OLD_WORKBOOK = bytes.fromhex("d0cf11e0")
 
 
 @dataclass(frozen=True)
@@ -63,31 +62,13 @@ def plan_import(
     rules: Ruleset, content: bytes | str, corrections: Corrections | None = None
 ) -> ImportPlan:
     """`content` is a file's bytes, or pasted text. Only a file with no rows to show is refused."""
-    found, lines = _read(content)
+    found, lines = read_pages(content)
     wanted = corrections or Corrections()
     layout = guess(rules, found, lines, wanted)
+    limit_columns(layout.page.rows)
     plan = ImportPlan(layout, [page.name for page in found if page.name], rules.hash, rules)
     _Planner(plan, wanted).run()
     return plan
-
-
-def _read(content: bytes | str) -> tuple[list[pages.Page], pages.Page | None]:
-    if len(content) > pages.MOST_BYTES:
-        raise Refused(f"The file is past the limit of {pages.MOST_BYTES // 10**6} MB.")
-    if isinstance(content, bytes):
-        if content.startswith(OLD_WORKBOOK):
-            raise Refused("This workbook is in an old format, or locked. Save it as xlsx or CSV.")
-        if content.startswith(b"PK\x03\x04"):
-            from rulewright.rules.importing.workbooks import workbook_pages
-
-            return workbook_pages(content), None
-        content = pages.decoded(content)
-    text = content.removeprefix("\ufeff")
-    cuts = [pages.cut(text, delimiter) for delimiter in pages.DELIMITERS]
-    narrow = [page for page in cuts if page.width <= pages.MOST_COLUMNS]
-    if any(page.rows and len(page.rows[0].cells) > pages.MOST_COLUMNS for page in cuts):
-        raise Refused(f"There are more columns than the limit of {pages.MOST_COLUMNS}.")
-    return narrow, pages.lines_of(text)
 
 
 class _Planner:
@@ -208,9 +189,8 @@ class _Planner:
     def _cells(self, item: Item, name: str, is_new: bool) -> dict[str, Cell]:
         """An empty cell says nothing, so it never wipes what a track already has."""
         given = {key: text for key, text in item.cells.items() if key != "name" and text.strip()}
-        needed = [
-            e for e in self.targets.values() if is_new and e.is_required and e.id not in given
-        ]
+        required = (each for each in self.targets.values() if is_new and each.is_required)
+        needed = [each for each in required if each.id not in given]
         self.plan.lacking += [each for each in needed if each not in self.plan.lacking]
         given = {**self.fill, **given} if is_new else given
         cells, reasons = {}, []
