@@ -7,7 +7,7 @@ from rulewright.formula import syntax
 from rulewright.formula.comparing import DICE_COMPARED, ORDERINGS
 from rulewright.formula.errors import FormulaError
 from rulewright.formula.evaluator import Evaluator
-from rulewright.formula.functions import find_function
+from rulewright.formula.functions import CHOOSING, find_function
 from rulewright.formula.syntax import Node
 from rulewright.formula.values import NEVER, Fact
 
@@ -162,7 +162,7 @@ def _try_dice(node: syntax.Throw) -> None:
 
 def _result(node: syntax.Call, shapes: dict[Node, Shape]) -> Shape:
     find_function(node.name, len(node.arguments))
-    if node.name in ("first", "last", "otherwise"):
+    if node.name in CHOOSING:
         return _passed(node.arguments, shapes)
     return PLAIN
 

@@ -9,6 +9,7 @@ from rulewright.formula import syntax
 from rulewright.formula.comparing import ORDERINGS
 from rulewright.formula.effort import spend
 from rulewright.formula.evaluator import Evaluator
+from rulewright.formula.functions import CHOOSING
 from rulewright.formula.syntax import Node
 from rulewright.formula.values import Fact, Scope, Thing, Value, Working, flatten, show
 from rulewright.formula.wording import Wording
@@ -16,7 +17,6 @@ from rulewright.formula.wording import Wording
 # Values that share values double their working at each remove. A longer one is not opened.
 MOST_LINES = 200
 
-_PASSING = ("first", "last", "otherwise")
 _NOT_NUMERIC = ("count", "any", "all")
 
 
@@ -76,7 +76,7 @@ def _serves_as_number(child: Node, parent: Node, values: dict[Node, Value], nume
         case syntax.Choice(condition=condition):
             return numeric and child is not condition
         case syntax.Call(name=name):
-            return numeric if name in _PASSING else name not in _NOT_NUMERIC
+            return numeric if name in CHOOSING else name not in _NOT_NUMERIC
         case syntax.Listing():
             return numeric
         case syntax.Item(owner=owner, key=key):

@@ -62,6 +62,8 @@ FUNCTIONS = {
     # The evaluator stops at the first argument that is not none.
     "otherwise": Function(lambda values: values[-1], arguments=2),
 }
+# These give one of their arguments as it is, so a track stays a track.
+CHOOSING = ("first", "last", "otherwise")
 
 
 def find_function(name: str, arguments: int) -> Function:

@@ -12,7 +12,7 @@ from rulewright.formula.errors import FormulaError, fault
 from rulewright.formula.misreadings import misreading, refuse_times_as_x
 from rulewright.formula.modifiers import refuse_unclear
 from rulewright.formula.syntax import Given, Modifier, Node
-from rulewright.formula.values import LARGEST_NUMBER, NEVER, Value, tidy
+from rulewright.formula.values import NEVER, TOO_MANY_DIGITS, Value, tidy
 
 LONGEST_ROLL = 1_000
 LONGEST_FORMULA = 5_000
@@ -79,8 +79,7 @@ def _at(token: Token) -> int:
 
 def _number(token: Token) -> Given:
     if len(token.lstrip("0").replace(".", "")) > 18 or len(token) > 40:
-        problem = f"This number has too many digits: the limit is {LARGEST_NUMBER:,}."
-        raise fault(problem, "", _at(token))
+        raise fault(TOO_MANY_DIGITS, "", _at(token))
     return Given(_at(token), tidy(Fraction(token)))
 
 

@@ -91,7 +91,7 @@ class Calculation(Binary):
 
 
 class Comparison(Binary):
-    """`== != < <= > >=`, `in` or `not in`."""
+    """`= != < <= > >=`, `in` or `not in`."""
 
 
 class Logic(Binary):

@@ -13,6 +13,7 @@ from rulewright.formula.errors import FormulaError
 
 LARGEST_NUMBER = 10**18
 LONGEST_LIST = 10_000
+TOO_MANY_DIGITS = f"This number has too many digits: the limit is {LARGEST_NUMBER:,}."
 
 
 class Never(Enum):
@@ -150,5 +151,5 @@ def tidy(number: Number) -> Number:
     if type(number) is int and abs(number) <= LARGEST_NUMBER:
         return number
     if abs(number.numerator) > LARGEST_NUMBER or number.denominator > LARGEST_NUMBER:
-        raise FormulaError(f"This number has too many digits: the limit is {LARGEST_NUMBER:,}.")
+        raise FormulaError(TOO_MANY_DIGITS)
     return number.numerator if number.denominator == 1 else number

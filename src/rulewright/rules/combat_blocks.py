@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import cached_property, lru_cache
+from typing import NamedTuple
 
 from rulewright.errors import Refused, suggestion
 from rulewright.formula import parse_roll
@@ -36,6 +37,11 @@ class Block:
     stats: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
     grades: Mapping[str, str] = field(default_factory=dict)
     """By weapon, a step that it has in place of the block's."""
+
+
+class SavedFoe(NamedTuple):
+    name: str
+    line: str
 
 
 def combat_of(rules: Ruleset) -> Combat:
@@ -78,7 +84,7 @@ class BlockReader:
         self.combat = combat_of(rules)
         self.weapons = weapons_of(rules)
         lines = {foe.name: foe.line for foe in self.combat.foes.values()} | dict(saved or {})
-        self.foes = {fold(name): (name, line) for name, line in lines.items()}
+        self.foes = {fold(name): SavedFoe(name, line) for name, line in lines.items()}
         self.keys = {key: key for key in OWN_KEYS}
         for score in rules.scores.values():
             if not score.track:
@@ -100,7 +106,7 @@ class BlockReader:
     def pairs(self, text: str) -> list[tuple[str, str]]:
         pairs: list[tuple[str, str]] = []
         for piece in re.split(r"[,;()\t]", text.strip().rstrip(".")):
-            bare, *keyed = self._key_pattern().split(piece)
+            bare, *keyed = self._key_pattern.split(piece)
             pairs += self._bare(bare.strip()) if bare.strip() else []
             pairs += zip(keyed[::2], map(str.strip, keyed[1::2]), strict=True)
         return pairs
@@ -162,21 +168,30 @@ class BlockReader:
             raise Refused("A combatant needs a name, or a character.")
         saved = self._saved(block.name)
         if saved and (build_on_saved or self.lacking(block)):
-            base = self.block(self.pairs(saved[1]))
-            replaced = {"weapon"} if self.given(block, "damage") else set()
-            replaced |= {"damage", "speed"} if self.given(block, "weapon") else set()
-            dropped = {key for key, stat in self.combat.stats.items() if stat.means in replaced}
-            stats = {key: each for key, each in base.stats.items() if key not in dropped}
-            block = replace(block, name=saved[0], stats=stats | dict(block.stats))
-            block = replace(block, grades={**base.grades, **block.grades})
-            block = replace(block, tactic=block.tactic or base.tactic, side=block.side or base.side)
+            base = self.block(self.pairs(saved.line))
+            block = replace(
+                self.overlaid(base, block),
+                name=saved.name,
+                count=block.count,
+                character=block.character,
+                side=block.side or base.side,
+                tactic=block.tactic or base.tactic,
+            )
         if lacking := self.lacking(block):
-            hint = suggestion(block.name, (name for name, _ in self.foes.values()))
+            hint = suggestion(block.name, (foe.name for foe in self.foes.values()))
             needs = " and ".join(lacking)
             raise Refused(f"{block.name} is not a saved foe, so it needs {needs}.{hint}")
         if self.given(block, "weapon") and self.given(block, "damage"):
             raise Refused(f"{block.name} has both a weapon and damage of its own. Give only one.")
         return block
+
+    def overlaid(self, base: Block, new: Block) -> Block:
+        """The base with the new block's stats. A weapon and bare damage displace each other."""
+        displaced = {"weapon"} if self.given(new, "damage") else set()
+        displaced |= {"damage", "speed"} if self.given(new, "weapon") else set()
+        dropped = {key for key, stat in self.combat.stats.items() if stat.means in displaced}
+        kept = {key: each for key, each in base.stats.items() if key not in dropped}
+        return replace(base, stats={**kept, **new.stats}, grades={**base.grades, **new.grades})
 
     def lacking(self, block: Block) -> list[str]:
         stats = self.combat.stats
@@ -203,24 +218,25 @@ class BlockReader:
     def _grades(self, stat: Stat, value: object) -> dict[str, str]:
         return {weapon: step for weapon, step in self._arms(stat, value) if step}
 
-    def _saved(self, name: str) -> tuple[str, str] | None:
+    def _saved(self, name: str) -> SavedFoe | None:
         folded = fold(name)
         forms = (folded.removesuffix(end) + stem for end, stem in _PLURALS if folded.endswith(end))
         return next((self.foes[form] for form in forms if form in self.foes), None)
 
+    @cached_property
     def _key_pattern(self) -> re.Pattern[str]:
         keys = "|".join(map(re.escape, sorted(self.keys, key=len, reverse=True)))
         return re.compile(rf"(?<![\w-])({keys})(?![^\W\d])\s*[=:]?", re.IGNORECASE)
 
     def _name_and_rest(self, text: str) -> tuple[str, str]:
         name, colon, rest = text.partition(":")
-        keys = list(self._key_pattern().finditer(name + colon))
+        keys = list(self._key_pattern.finditer(name + colon))
         if colon and not any(key[0].endswith((":", "=")) for key in keys) and "," not in name:
             return name, rest
         mark = re.search(r"[,;(\t]|$", text)
         end = mark.start() if mark else len(text)
         if not self._saved(text[:end]):
-            starts = (key.start() for key in self._key_pattern().finditer(text) if key.start())
+            starts = (key.start() for key in self._key_pattern.finditer(text) if key.start())
             end = min([end, *starts])
         return text[:end], text[end:]
 

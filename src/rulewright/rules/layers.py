@@ -4,6 +4,7 @@ import re
 import tomllib
 from dataclasses import dataclass
 from importlib.resources import files
+from importlib.resources.abc import Traversable
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +18,7 @@ MOST_BYTES_IN_ALL = 8_000_000
 MOST_LAYERS = 20
 MOST_NESTING = 20
 LONGEST_FILE_NAME = 120
+_TOO_DEEP = f"The file is nested past the limit of {MOST_NESTING} levels."
 
 Document = dict[str, Any]
 
@@ -33,18 +35,18 @@ class Layer:
     def as_written(self) -> Document:
         try:
             document = tomllib.loads(self.text.removeprefix("\ufeff"))
-        except (ValueError, RecursionError) as error:
+        except RecursionError:
+            raise self.fault(1, _TOO_DEEP) from None
+        except ValueError as error:
             raise self._not_toml(error) from None
         if _nesting(document) > MOST_NESTING:
-            raise self.fault(1, f"The file is nested past the limit of {MOST_NESTING} levels.")
+            raise self.fault(1, _TOO_DEEP)
         return document
 
     def fault(self, line: int, message: str) -> BadRules:
         return BadRules([LocatedProblem(self.name, line, message)])
 
-    def _not_toml(self, error: Exception) -> BadRules:
-        if isinstance(error, RecursionError):
-            return self.fault(1, f"The file is nested past the limit of {MOST_NESTING} levels.")
+    def _not_toml(self, error: ValueError) -> BadRules:
         # Before Python 3.14 the line is only to be had from the message.
         place = re.search(r"at line (\d+)", str(error))
         line = int(place[1]) if place else max(1, len(self.text.splitlines()))
@@ -67,10 +69,15 @@ def _nesting(document: Document) -> int:
     return depth
 
 
-def _bundled_files() -> dict[str, Any]:
+def _bundled_files() -> dict[str, Traversable]:
     folder = files("rulewright") / "rulesets"
     found = (file for file in folder.iterdir() if file.name.endswith(".toml"))
     return {file.name.removesuffix(".toml"): file for file in found}
+
+
+def _bundled(name: str) -> Layer | None:
+    file = _bundled_files().get(name.lower())
+    return Layer(file.name, file.read_text("utf-8"), bundled=True) if file else None
 
 
 def bundled_names() -> list[str]:
@@ -94,9 +101,8 @@ def decode(data: bytes, name: str) -> str:
 
 def read_layers(source: str | Path) -> tuple[Layer, ...]:
     """The layers of a bundled name or a file, base first."""
-    bundled = _bundled_files().get(source.lower()) if isinstance(source, str) else None
-    if bundled:
-        return stack(Layer(bundled.name, bundled.read_text("utf-8"), bundled=True))
+    if isinstance(source, str) and (bundled := _bundled(source)):
+        return stack(bundled)
     path = Path(source)
     if not path.suffix and not path.exists():
         games = bundled_names()
@@ -125,8 +131,8 @@ def stack(top: Layer, folder: Path | None = None) -> tuple[Layer, ...]:
 
 
 def _base_of(layer: Layer, base: str, folder: Path | None) -> Layer:
-    if bundled := _bundled_files().get(base.strip().lower()):
-        return Layer(bundled.name, bundled.read_text("utf-8"), bundled=True)
+    if bundled := _bundled(base.strip()):
+        return bundled
     # Rules pass between strangers, so a file may not reach outside its own folder.
     is_neighbour = base.lower().endswith(".toml") and Path(base).name == base
     if folder and is_neighbour and len(base) <= LONGEST_FILE_NAME and (folder / base).is_file():

@@ -68,9 +68,12 @@ class Ruleset:
         self._tracks_on: dict[str, list[Track]] = {}
         self._lineages: dict[str, list[Track]] = {}
         self._children: dict[str, list[Track]] = {}
+        self._tagged: dict[str, list[Track]] = {}
         for track in self.tracks.values():
             self._tracks_on.setdefault(track.ladder, []).append(track)
             self._children.setdefault(track.parent, []).append(track)
+            for tag in set(map(str.casefold, track.tags)):
+                self._tagged.setdefault(tag, []).append(track)
 
     @cached_property
     def modified(self) -> frozenset[str]:
@@ -92,8 +95,7 @@ class Ruleset:
         return [trait for trait in self.traits.values() if trait.group == group.id]
 
     def tagged(self, tag: str) -> list[Track]:
-        wanted = tag.casefold()
-        return [track for track in self.tracks.values() if wanted in map(str.casefold, track.tags)]
+        return self._tagged.get(tag.casefold(), [])
 
     def children_of(self, track: Track) -> list[Track]:
         return self._children.get(track.id, [])

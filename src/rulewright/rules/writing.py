@@ -31,9 +31,9 @@ Edits = Sequence[tuple[Keys, object]]
 def rewritten(text: str, edits: Edits, meant: Document) -> str:
     ending = "\r\n" if "\r\n" in text else "\n"
     text = text.replace("\r\n", "\n").removeprefix("\ufeff")
-    return _rewritten(text if text.endswith("\n") else text + "\n", edits, meant).replace(
-        "\n", ending
-    )
+    if not text.endswith("\n"):
+        text += "\n"
+    return _rewritten(text, edits, meant).replace("\n", ending)
 
 
 def _rewritten(text: str, edits: Edits, meant: Document) -> str:

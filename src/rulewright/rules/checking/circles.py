@@ -26,8 +26,7 @@ class Node(NamedTuple):
 
 
 def check_circles(survey: Survey, reads: Mapping[KeyPath, list[Read]]) -> None:
-    graph = _Graph(survey, reads)
-    edges = graph.edges
+    edges = _Graph(survey, reads).edges
     for _ in range(MOST_CIRCLES):
         try:
             TopologicalSorter(edges).prepare()
@@ -49,7 +48,6 @@ class _Graph:
     """It has a node for each track's value, so reading a parent's value is seen to be no circle."""
 
     def __init__(self, survey: Survey, reads: Mapping[KeyPath, list[Read]]) -> None:
-        self.survey = survey
         self.rules = rules = survey.rules
         self.reads = reads
         self.edges: dict[Node, list[Node]] = {}
@@ -98,9 +96,8 @@ class _Graph:
             tag = modifier.tag.casefold()
             tracks = (each for each in tracks if tag in map(str.casefold, each.tags))
         if modifier.ladder:
-            tracks = (
-                each for each in tracks if each.ladder == rules.ladders.id_of(modifier.ladder)
-            )
+            ladder = rules.ladders.id_of(modifier.ladder)
+            tracks = (each for each in tracks if each.ladder == ladder)
         return self._values_of(tracks, modifier.to)
 
     def _link(self, node: Node, keys: Iterable[str], owners: list[Track | None]) -> None:
@@ -150,7 +147,7 @@ class _Graph:
             "parents": parents,
             "root": parents[-1:],
             "chain": [track, *parents],
-            "children": self.survey.children.get(track.id, []),
+            "children": rules.children_of(track),
         }
         return relatives.get(hop, [])
 

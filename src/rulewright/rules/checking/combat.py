@@ -11,6 +11,7 @@ from rulewright.rules.problems import KeyPath
 
 ON_SHEET = ("defence", "baseline", "hit_points", "to_hit", "melee_bonus", "level", "initiative")
 FIGURES = ("damage", "to_hit", "speed", "parry", "free_parries")
+SECTION_NEEDED = {"contest": "grapple", "hold": "grapple", "morale": "morale"}
 ON_COMBATANT: Local = dict.fromkeys(section.ON_COMBATANT, PLAIN)
 
 
@@ -110,9 +111,7 @@ class _Inspector:
                     self.refers((*path, "condition"), effect.condition, self.conditions)
                 if effect.do == "echo":
                     self.refers((*path, "move"), effect.move, moves)
-                needed = {"contest": "grapple", "hold": "grapple", "morale": "morale"}.get(
-                    effect.do
-                )
+                needed = SECTION_NEEDED.get(effect.do)
                 if needed and getattr(combat, needed) is None:
                     message = f"{effect.do} needs a [combat.{needed}] section."
                     self.findings.unknown(("combat", *path), needed, message)

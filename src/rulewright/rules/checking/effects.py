@@ -160,10 +160,9 @@ class _Effects:
         return [part for part in found if part]
 
     def _tagged(self, path: KeyPath, tag: str) -> list[Track]:
-        survey = self.checker.survey
-        tracks = survey.tagged.get(tag.casefold(), [])
+        tracks = self.rules.tagged(tag)
         if tag and not tracks:
-            message = f"No track has the tag {tag}.{suggestion(tag, survey.tags)}"
+            message = f"No track has the tag {tag}.{suggestion(tag, self.checker.survey.tags)}"
             self.findings.unknown((*path, "tag"), tag, message, ("tracks",))
         return tracks
 

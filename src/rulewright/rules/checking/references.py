@@ -62,11 +62,8 @@ def _score(survey: Survey, score: Score) -> None:
     elif score.point_buy:
         findings.lacks((*path, "track"), f"{score.name} has point_buy, so it needs a track.")
     is_typed = score.point_buy or not score.track
-    if (
-        is_typed
-        and not score.least <= score.default <= score.most
-        and not findings.is_damaged(path)
-    ):
+    is_in_range = score.least <= score.default <= score.most
+    if is_typed and not is_in_range and not findings.is_damaged(path):
         findings.add(
             path,
             f"{score.name} runs from {score.least} (least) to {score.most} (most), "
@@ -227,9 +224,9 @@ def _chart(survey: Survey, group: Group, totals: list[int]) -> None:
     taken: dict[int, tuple[str, KeyPath]] = {}
     for name, band, path in rows:
         covered = [total for total in totals if total in band]
-        if clash := next(([total] for total in covered if total in taken), None):
-            other, other_path = taken[clash[0]]
-            findings.add(path, f"{other} and {name} are both on {clash[0]}.", other_path)
+        if clashes := [total for total in covered if total in taken]:
+            other, other_path = taken[clashes[0]]
+            findings.add(path, f"{other} and {name} are both on {clashes[0]}.", other_path)
         elif not covered:
             findings.add(path, f"The {group.name} chart can never roll {name}'s number.")
         taken.update(dict.fromkeys(covered, (name, path)))

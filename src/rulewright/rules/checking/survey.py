@@ -50,14 +50,6 @@ class Survey:
         return ["scores", *on_ladders, *(f"traits.{group}" for group in self.rules.groups)]
 
     @cached_property
-    def tagged(self) -> dict[str, list[Track]]:
-        tagged: dict[str, list[Track]] = {}
-        for track in self.rules.tracks.values():
-            for tag in track.tags:
-                tagged.setdefault(tag.casefold(), []).append(track)
-        return tagged
-
-    @cached_property
     def member_ids(self) -> dict[str, frozenset[str]]:
         """By ladder or group."""
         members = self.rules.members
@@ -66,10 +58,3 @@ class Survey:
     @cached_property
     def tags(self) -> set[str]:
         return {tag for track in self.rules.tracks.values() for tag in track.tags}
-
-    @cached_property
-    def children(self) -> dict[str, list[Track]]:
-        children: dict[str, list[Track]] = {}
-        for track in self.rules.tracks.values():
-            children.setdefault(track.parent, []).append(track)
-        return children
