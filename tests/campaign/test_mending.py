@@ -169,3 +169,13 @@ def test_a_player_cannot_reopen_a_character_that_has_been_played(begin):
         mends.undo(player, finishing)
     with pytest.raises(Forbidden):
         characters.redraft(player, ana, [("str", "18")])
+
+
+def test_a_correction_keeps_to_the_limits_of_what_it_corrects(begin):
+    visit = begin()
+    ana = fighter(visit)
+    for made in (gm.adjust(visit, ana, "check", 5, "Bless"), gm.change_score(visit, ana, "str", 1)):
+        with pytest.raises(Refused, match="limit of 10,000"):
+            mends.correct(visit, made.entry, "10,001")
+    mends.correct(visit, gm.adjust(visit, ana, "price", 5, "Curse").entry, "10,001")
+    assert sheets.sheet_view(visit, ana).adjustments[-1].adjustment.amount == 10_001

@@ -249,3 +249,26 @@ def test_setup_gives_every_reason_and_allows_one_fight_at_a_time(table):
     table.start()
     with pytest.raises(Refused, match="under way"):
         table.start()
+
+
+def test_undoing_a_character_takes_no_tap_out_of_a_fight(table):
+    table.start()
+    table.tap(moves.Hurt((ODO,), 1), moves.End())
+    ended = table.view
+    creation = table.gm.campaign.ledger.first_about(table.party[ODO])
+    undoing = mends.undo(table.gm, creation.id, "cascade")
+    assert (table.view.version, table.view.is_over) == (ended.version, True)
+    mends.undo(table.gm, undoing.entry)
+    assert table.damage(ODO) == 1
+
+
+def test_a_player_cannot_discard_a_draft_that_a_fight_has_wounded(table):
+    draft = characters.create(table.phone, "Dara", [("class", "Fighter")]).holder
+    table.party = [draft]
+    table.start()
+    table.tap(moves.Hurt((0,), 1))
+    with pytest.raises(Forbidden):
+        characters.discard(table.phone, draft)
+    table.undo()
+    characters.discard(table.phone, draft)
+    assert draft not in table.gm.everyone()

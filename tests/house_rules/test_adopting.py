@@ -1,4 +1,5 @@
 from dataclasses import replace
+from itertools import product
 
 import pytest
 
@@ -11,6 +12,7 @@ from rulewright.campaign import (
     mends,
     seating,
     sheets,
+    spending,
     story,
 )
 from rulewright.campaign import house_rules as house
@@ -173,3 +175,38 @@ def test_a_lowered_cap_flags_the_sheet_and_drops_nothing(tmp_path):
         assert "Strength" in house.preview(visit, candidate).sheets[0].flags[0]
         adopt(visit, candidate)
         assert sheets.sheet_view(visit, bo).scores[0].value == 21
+
+
+@pytest.mark.parametrize("order", [("correct", "rebuild"), ("rebuild", "correct")])
+@pytest.mark.parametrize("taps", list(product(("correct", "rebuild"), repeat=3)))
+def test_a_correction_and_a_rebuild_are_undone_and_redone_apart(visit, ana, order, taps):
+    purchase = visit.campaign.ledger.position()
+    gm.award(visit, 10_000, "xp", [ana])
+    adopt(visit, uploaded(visit, DEARER))
+    deeds = {
+        "correct": lambda: mends.correct(visit, purchase, "Intermediate", "carry"),
+        "rebuild": lambda: house.rebuild(visit, ana, "carry"),
+    }
+    latest = {name: deeds[name]().entry for name in order}
+    standing = set(order)
+    for name in taps:
+        latest[name] = mends.undo(visit, latest[name], "carry").entry
+        standing ^= {name}
+        base_prices = 7 if "correct" in standing else 15
+        assert purse(visit, ana) == 14_750 - base_prices * (400 if "rebuild" in standing else 300)
+
+
+def test_a_player_cannot_bring_back_an_old_price(visit, ana):
+    seat = seating.add_seat(visit, "Kim")
+    characters.assign(visit, ana, seat.id)
+    gm.award(visit, 1000, "xp", [ana])
+    kim = Visit(visit.campaign, seat)
+    undoing = mends.undo(kim, spending.buy(kim, ana, "Running").entry)
+    redoing = mends.undo(kim, undoing.entry)
+    adopt(visit, uploaded(visit, DEARER))
+    undoing = mends.undo(kim, redoing.entry)
+    assert purse(visit, ana) == 1250
+    with pytest.raises(Forbidden, match="Buy it again"):
+        mends.undo(kim, undoing.entry)
+    mends.undo(visit, undoing.entry)
+    assert purse(visit, ana) < 1250

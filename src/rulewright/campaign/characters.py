@@ -10,7 +10,6 @@ from rulewright.campaign import mends, sheets, story
 from rulewright.campaign.texts import LONGEST_NOTE, clean_name, clean_text
 from rulewright.campaign.visit import Forbidden, NotFound, Receipt, Visit, writes
 from rulewright.errors import Refused
-from rulewright.rules import fold
 from rulewright.sheet import Account, Particular, Posting, Sheet, requests
 from rulewright.sheet.answers import without_dead_answers
 from rulewright.sheet.holdings import BOUGHT, YES
@@ -253,11 +252,8 @@ def _name_and_makings(visit: Visit, name: str, pairs: Pairs) -> tuple[str, Makin
 
 def _free_name(visit: Visit, name: str, own: str = "") -> str:
     name = clean_name(name)
-    for other in visit.everyone().values():
-        # To refuse a player a hidden character's name would give that character away.
-        known = visit.is_gm or not other.hidden
-        if known and other.id != own and fold(other.name) == fold(name):
-            raise Refused(f"There is already a character called {other.name}.")
+    if other := visit.namesake(name, own):
+        raise Refused(f"There is already a character called {other.name}.")
     return name
 
 

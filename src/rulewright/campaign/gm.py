@@ -95,7 +95,7 @@ def change_score(
     request = requests.ChangeScore(
         holder=visit.active_holder(holder).id,
         score=visit.rules.scores.find(score).id,
-        amount=_modest(check_amount(amount)),
+        amount=check_modifier(amount),
         nature=kinds.find(nature).id if nature else "",
     )
     return visit.submit(request, why)
@@ -121,14 +121,13 @@ def adjust(
         raise Refused("Give a reason. It shows in the working of the number.")
     track_id = visit.rules.tracks.find(track).id if track else ""
     target = targets(visit.rules, who.kind, track_id).find(to).id
-    check_amount(amount, zero_too=fixed)
     adjustment = requests.Adjustment(
         # The ledger's position comes first, so that they sort by age.
         id=f"{visit.campaign.ledger.position():012}-{token_hex(3)}",
         label=clean_reason(why),
         to=target,
         track=track_id,
-        amount=amount if target == requests.PRICE else _modest(amount),
+        amount=check_adjustment(amount, target, fixed),
         fixed=fixed,
     )
     return visit.submit(requests.Adjust(holder=who.id, adjustment=adjustment), why)
@@ -157,7 +156,13 @@ def _words(noun: str, words: Sequence[str]) -> Catalog[Part]:
     return Catalog(noun, (Part.model_construct(id=word, name=word) for word in words))
 
 
-def _modest(amount: int) -> int:
-    if abs(amount) > LARGEST_MODIFIER:
+def check_adjustment(amount: int, to: str, fixed: bool) -> int:
+    """A price may move by as much as any amount, and an override may be 0."""
+    check = check_amount if to == requests.PRICE else check_modifier
+    return check(amount, zero_too=fixed)
+
+
+def check_modifier(amount: int, zero_too: bool = False) -> int:
+    if abs(check_amount(amount, zero_too)) > LARGEST_MODIFIER:
         raise Refused(f"The amount is past the limit of {LARGEST_MODIFIER:,}.")
     return amount

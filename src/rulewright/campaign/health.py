@@ -3,15 +3,16 @@
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
+from typing import get_args
 
 from pydantic import ValidationError
 
-from rulewright.campaign.payloads import AskTraining, Call, Proposal, parse_payload
+from rulewright.campaign.payloads import Awaited, parse_payload
 from rulewright.errors import Refused
 from rulewright.store import Damaged, Database
 from rulewright.store.checking import check_tables, payloads
 
-_WAITING_KINDS = [each.model_fields["kind"].default for each in (Call, AskTraining, Proposal)]
+_WAITING_KINDS = [each.model_fields["kind"].default for each in get_args(Awaited)]
 
 
 def examine(path: Path) -> None:

@@ -3,15 +3,16 @@
 from dataclasses import dataclass
 from typing import Literal
 
+from rulewright.campaign.gm import check_adjustment, check_modifier
 from rulewright.campaign.payloads import Payload, payload_of
 from rulewright.campaign.redrafts import Drafting, without_change
 from rulewright.campaign.replaying import Worked, work_out
+from rulewright.campaign.restating import restatements
 from rulewright.campaign.rights import root_of, why_not_undo
 from rulewright.campaign.story import Storyteller
 from rulewright.campaign.texts import check_amount, read_number
 from rulewright.campaign.visit import Forbidden, NotFound, Receipt, Visit, reads, writes
 from rulewright.errors import Refused
-from rulewright.rules import fold
 from rulewright.sheet import Particular, requests
 from rulewright.sheet.mending import Aftermath, Mend, Revision
 from rulewright.store import Entry
@@ -134,9 +135,10 @@ def _undoing(visit: Visit, target: Entry) -> Mend:
     payload = payload_of(target)
     earliest = payload.earliest if isinstance(payload, Mend) else target.id
     mend = Mend(purpose="undo", target=target.id, reverses=(target.id,), earliest=earliest)
-    if revision := _draft_without(visit, target):
-        return mend.model_copy(update={"revisions": (revision,), "earliest": revision.entry})
-    return mend
+    draft = _draft_without(visit, target)
+    revisions = (draft,) if draft else restatements(visit, target, mend)
+    earliest = min([earliest, *(revision.entry for revision in revisions)])
+    return mend.model_copy(update={"revisions": revisions, "earliest": earliest})
 
 
 def _draft_without(visit: Visit, target: Entry) -> Revision | None:
@@ -170,11 +172,13 @@ def _correcting(visit: Visit, target: Entry, correction: str) -> Mend:
 
 def _corrected(visit: Visit, old: Payload, correction: str, rules_hash: str) -> requests.Request:
     match old:
-        case requests.Award() | requests.ChangeScore():
+        case requests.Award():
             return old.model_copy(update={"amount": check_amount(read_number(correction))})
-        case requests.Adjust():
-            amount = check_amount(read_number(correction), zero_too=old.adjustment.fixed)
-            adjustment = old.adjustment.model_copy(update={"amount": amount})
+        case requests.ChangeScore():
+            return old.model_copy(update={"amount": check_modifier(read_number(correction))})
+        case requests.Adjust(adjustment=was):
+            amount = check_adjustment(read_number(correction), was.to, was.fixed)
+            adjustment = was.model_copy(update={"amount": amount})
             return old.model_copy(update={"adjustment": adjustment})
         case requests.Buy() if old.pay is not None:
             return old.model_copy(update={"pay": check_amount(read_number(correction))})
@@ -224,12 +228,9 @@ def _must_keep_names_apart(visit: Visit, worked: Worked) -> None:
     everyone = visit.everyone()
     for key, holdings in worked.aftermath.holdings.items():
         name = holdings.particular(Particular.NAME)
-        if not name or (key in everyone and everyone[key].name == name):
-            continue
-        for other in everyone.values():
-            known = visit.is_gm or not other.hidden
-            if known and other.id != key and fold(other.name) == fold(name):
-                raise Refused(f"There would be two characters called {name}. Rename one first.")
+        is_new = name and not (key in everyone and everyone[key].name == name)
+        if is_new and visit.namesake(name, key):
+            raise Refused(f"There would be two characters called {name}. Rename one first.")
 
 
 def _outlook(visit: Visit, worked: Worked) -> Outlook:

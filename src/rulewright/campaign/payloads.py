@@ -118,6 +118,8 @@ Payload = (
     | FightStart
     | SaveFoe
 )
+# Each of their subjects owes them an answer.
+Awaited = Call | AskTraining | Proposal
 _BY_KIND = {each.model_fields["kind"].default: each for each in get_args(Payload)}
 
 
@@ -152,11 +154,10 @@ def new_entry(
     key: str | None = None,
     why: str = "",
     answers: int | None = None,
-    at: str = "",
 ) -> NewEntry:
     mend = payload if isinstance(payload, Mend) else None
     return NewEntry(
-        at=at or now(),
+        at=now(),
         actor=actor,
         kind=payload.kind,
         version=VERSION,
@@ -171,5 +172,5 @@ def new_entry(
         postings=postings or {},
         reverses=mend.reverses if mend else (),
         revises=[revision.entry for revision in mend.revisions] if mend else (),
-        waits=isinstance(payload, Call | AskTraining | Proposal),
+        waits=isinstance(payload, Awaited),
     )

@@ -13,7 +13,7 @@ from rulewright.campaign.texts import check_amount
 from rulewright.campaign.visit import Receipt, Visit, reads, writes
 from rulewright.errors import Refused
 from rulewright.rules.parts import Record
-from rulewright.sheet import Particular, Posting, Sheet
+from rulewright.sheet import Account, Particular, Posting, Sheet
 from rulewright.sheet.requests import Buy, BuyPlan, Choose, Finish, Write
 
 
@@ -196,7 +196,8 @@ class _Question:
 def _planned(
     visit: Visit, sheet: Sheet, goals: tuple[Goal, ...], watch: Watch | None = None
 ) -> Plan:
-    postings = frozenset(each for each in sheet.holdings if each.item != Particular.PLAN)
+    pin = (Account.PARTICULAR, Particular.PLAN)
+    postings = frozenset(each for each in sheet.holdings if (each.account, each.item) != pin)
     found = _answer(_Question(sheet.rules.hash, postings, goals, visit.is_gm, sheet, watch))
     if not isinstance(found, Plan):
         raise Refused(*found)

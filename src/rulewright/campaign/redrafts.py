@@ -2,9 +2,9 @@
 
 from typing import TypeVar
 
-from rulewright.campaign.payloads import payload_of
+from rulewright.campaign.replaying import recorded
 from rulewright.campaign.visit import Visit
-from rulewright.sheet.mending import Mend, Recorded, timeline
+from rulewright.sheet.mending import Recorded, timeline
 from rulewright.sheet.requests import Create
 from rulewright.store import Entry
 
@@ -17,8 +17,7 @@ class Drafting:
     def __init__(self, visit: Visit, creation: Entry, request: Create) -> None:
         self._first = Recorded(creation.id, request, creation.rules)
         entries = visit.campaign.ledger.bearing_on([request.holder], creation.id)
-        mends = ((entry, payload_of(entry)) for entry in entries if entry.kind == "mend")
-        self._mends = [Recorded(e.id, said, e.rules) for e, said in mends if isinstance(said, Mend)]
+        self._mends = recorded(entry for entry in entries if entry.kind == "mend")
 
     def as_of(self, position: int) -> Create | None:
         """None while the character was discarded."""

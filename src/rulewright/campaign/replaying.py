@@ -24,10 +24,14 @@ def work_out(campaign: Campaign, mend: Mend, holders: Iterable[str], carry: bool
     ledger, involved = campaign.ledger, list(holders)
     while True:
         entries = _entries_from(campaign, involved, mend.earliest)
-        recorded = [*map(_recorded, entries), Recorded(ledger.position() + 1, mend, "")]
+        history = [*recorded(entries), Recorded(ledger.position() + 1, mend, "")]
         now = {holder: ledger.holdings(holder) for holder in involved}
         start = _wound_back(campaign, now, entries)
-        aftermath = replay(start, timeline(recorded), campaign.rules_for, carry)
+        aftermath = replay(start, timeline(history), campaign.rules_for, carry)
+        # A tap is part of its fight, and stands even if the one whom it wounded is gone.
+        for entry in entries:
+            if entry.kind == "fight_step":
+                aftermath.refused.pop(entry.id, None)
         # A dependant that others share in is reversed for them too.
         dependants = [e for e in entries if e.id in aftermath.refused or e.id in aftermath.carried]
         others = [key for entry in dependants for key in entry.subjects if key not in involved]
@@ -69,7 +73,11 @@ def _wound_back(
     return then
 
 
-def _recorded(entry: Entry) -> Recorded:
-    payload = payload_of(entry)
-    assert isinstance(payload, Request | Mend)
-    return Recorded(entry.id, payload, entry.rules)
+def recorded(entries: Iterable[Entry]) -> list[Recorded]:
+    """Entries that bear on a sheet, as `timeline` takes them."""
+    found = []
+    for entry in entries:
+        payload = payload_of(entry)
+        assert isinstance(payload, Request | Mend)
+        found.append(Recorded(entry.id, payload, entry.rules))
+    return found

@@ -59,9 +59,20 @@ def _why_not_player(visit: Visit, entry: Entry, root: Entry, holders: dict[str, 
     subjects = [holders[key] for key in entry.subjects if key in holders]
     if any(holder.retired or not visit.owns(holder) for holder in subjects):
         return refusal
-    if root.kind == "create" and any(holder.finished for holder in subjects):
+    if root.kind == "create" and any(_is_in_play(visit, holder) for holder in subjects):
         return refusal
+    # It would come back at the price of its own day, and past any gate added since.
+    if root.kind in ("buy", "buy_plan") and root.undone and root.rules != visit.rules.hash:
+        return "The rules have changed since then. Buy it again, or ask the GM."
     ledger = visit.campaign.ledger
     played_on = any(ledger.position_of(key, bearing=False) > entry.id for key in entry.subjects)
     # Finishing can be a slip of the thumb, but not once the character has been played.
     return refusal if root.kind == "finish" and played_on else ""
+
+
+def _is_in_play(visit: Visit, holder: Holder) -> bool:
+    """Finished, or a draft that a fight has marked."""
+    if holder.finished:
+        return True
+    entries = visit.campaign.ledger.bearing_on([holder.id], 0)
+    return any(entry.kind == "fight_step" and not entry.undone for entry in entries)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 
 from rulewright.campaign.lines import LogLine
-from rulewright.campaign.payloads import payload_of
+from rulewright.campaign.replaying import recorded
 from rulewright.campaign.sheets import sections
 from rulewright.campaign.spending import purchase_order
 from rulewright.campaign.story import Storyteller
@@ -18,8 +18,8 @@ from rulewright.rules import Ruleset, Track, fold
 from rulewright.rules.fields import field_items
 from rulewright.rules.parts import Part
 from rulewright.sheet import Account, Holdings, quote
-from rulewright.sheet.mending import Mend, Recorded, replay, timeline
-from rulewright.sheet.requests import Buy, BuyPlan, Choose, Request
+from rulewright.sheet.mending import replay, timeline
+from rulewright.sheet.requests import Buy, BuyPlan, Choose
 from rulewright.sheet.wording import effects
 
 MOST_SHOWN = 200
@@ -109,10 +109,8 @@ def draft_purchases(visit: Visit, holder: str) -> list[Purchase]:
     if visit.holder(holder).finished:
         return []
     entries = {each.id: each for each in visit.campaign.ledger.bearing_on([holder], 0)}
-    said = ((entry, payload_of(entry)) for entry in entries.values())
-    recorded = [Recorded(e.id, p, e.rules) for e, p in said if isinstance(p, Request | Mend)]
     teller, after, found = Storyteller(visit), Holdings(), []
-    for step in timeline(recorded):
+    for step in timeline(recorded(entries.values())):
         before, request = after, step.request
         after = replay({holder: before}, [step], visit.campaign.rules_for, True).holdings[holder]
         if isinstance(request, Buy | BuyPlan | Choose) and (line := teller.line(entries[step.id])):

@@ -265,7 +265,7 @@ class Storyteller:
     def _dismissal(self, entry: Entry, name: str) -> Told | None:
         asked = self.ledger.get(entry.answers)
         payload = payload_of(asked) if asked and self._may_see(asked) else None
-        if not isinstance(payload, payloads.Call | payloads.AskTraining | payloads.Proposal):
+        if not isinstance(payload, payloads.Awaited):
             return None
         wanted = what_is_wanted(self.rules, payload)
         if isinstance(payload, payloads.Call):

@@ -132,6 +132,11 @@ class Visit:
             raise Refused(f"Two characters are called {found[0].name}. Rename one in the web app.")
         return found[0]
 
+    def namesake(self, name: str, own: str = "") -> Holder | None:
+        """To refuse a player a hidden character's name would give that character away."""
+        known = (each for each in self.everyone().values() if self.is_gm or not each.hidden)
+        return next((e for e in known if e.id != own and fold(e.name) == fold(name)), None)
+
     def sheet(self, holder: Holder, explaining: bool = False) -> Sheet:
         """Unfiltered, like `everyone`."""
         return Sheet(self.rules, self.campaign.ledger.holdings(holder.id), explaining)

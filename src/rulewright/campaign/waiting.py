@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Literal, TypeVar
 
-from rulewright.campaign.payloads import AskTraining, Call, Dismiss, Proposal, payload_of
+from rulewright.campaign.payloads import Awaited, Call, Dismiss, Proposal, payload_of
 from rulewright.campaign.track_view import check_view
 from rulewright.campaign.views import CheckView
 from rulewright.campaign.visit import Holder, Receipt, Visit, reads, writes
@@ -12,7 +12,7 @@ from rulewright.rules import Ruleset
 from rulewright.sheet.wording import signed, track_at
 from rulewright.store import Entry, Visibility
 
-Owed = TypeVar("Owed", bound=Call | AskTraining | Proposal)
+Owed = TypeVar("Owed", bound=Awaited)
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ def waiting(visit: Visit) -> list[Waiting]:
         if entry is None or (entry.visibility is Visibility.GM and not visit.is_gm):
             continue
         payload, holder = payload_of(entry), own[subject]
-        assert isinstance(payload, Call | AskTraining | Proposal)
+        assert isinstance(payload, Awaited)
         track = payload.parent if isinstance(payload, Proposal) else payload.track
         why = payload.text if isinstance(payload, Proposal) else entry.why
         check = None
@@ -52,7 +52,7 @@ def waiting(visit: Visit) -> list[Waiting]:
     return found
 
 
-def what_is_wanted(rules: Ruleset, payload: Call | AskTraining | Proposal) -> str:
+def what_is_wanted(rules: Ruleset, payload: Awaited) -> str:
     if isinstance(payload, Proposal):
         return f"{payload.name}, under {rules.tracks.name_of(payload.parent)}"
     name = rules.tracks.name_of(payload.track)

@@ -3,16 +3,14 @@
 from collections.abc import Mapping, Sequence
 from random import Random
 
-from rulewright.campaign import mends
+from rulewright.campaign import gm, mends
 from rulewright.campaign.fights import amounts
 from rulewright.campaign.fights.sitting import Sitting, current_id, opened
 from rulewright.campaign.fights.trail import award_for, step_of
-from rulewright.campaign.texts import check_amount
 from rulewright.campaign.visit import Forbidden, Receipt, Visit, writes
 from rulewright.errors import Refused
 from rulewright.play.fight import NOBODY, Fight, moves, playing, suggesting
 from rulewright.play.fight.moves import Move
-from rulewright.sheet import requests
 
 # The players tap on while the GM fills in a form, and that must not spoil the form.
 _IN_ANY_ROUND = (
@@ -111,14 +109,8 @@ def award(
         raise Refused("An award comes at the end of a fight, in a game that gives one.")
     if is_awarded(sitting):
         raise Refused("This fight's award has been given. Undo or correct it in the log.")
-    if not holders:
-        raise Refused("Say who gets the award.")
-    request = requests.Award(
-        holders=tuple(dict.fromkeys(visit.active_holder(holder).id for holder in holders)),
-        currency=visit.rules.currencies.need(spoils.currency).id,
-        amount=check_amount(amount),
-        split=split,
-    )
+    currency = visit.rules.currencies.need(spoils.currency)
+    request = gm.award_request(visit, amount, currency.name, holders, split)
     return visit.submit(request, sitting.name, answers=sitting.start)
 
 

@@ -1,7 +1,6 @@
 """Wounds and notes between fights. The GM heals, hurts, and lets the party rest."""
 
 from collections.abc import Sequence
-from random import SystemRandom
 
 from rulewright.campaign.fights.amounts import rolled
 from rulewright.campaign.texts import check_amount
@@ -44,7 +43,7 @@ def hurt(visit: Visit, holders: Sequence[str], amount: int, why: str = "") -> Re
 @writes
 def by_dice(visit: Visit, holders: Sequence[str], amount: str, heals: bool) -> Receipt:
     """Heals or hurts by what the GM typed: a number, or dice that are rolled once for all."""
-    roll = rolled(amount, SystemRandom())
+    roll = rolled(amount, visit.campaign.rng)
     return (heal if heals else hurt)(visit, holders, roll.total, roll.shown)
 
 

@@ -5,14 +5,13 @@ from copy import copy
 from functools import lru_cache
 
 from rulewright.campaign.mends import Dependant, HasDependants, Outlook, Preview, Way
-from rulewright.campaign.payloads import payload_of
-from rulewright.campaign.replaying import Worked, work_out
+from rulewright.campaign.replaying import Worked, recorded, work_out
 from rulewright.campaign.story import Storyteller
 from rulewright.campaign.visit import Holder, Receipt, Visit, reads, writes
 from rulewright.errors import Refused
 from rulewright.rules import Ruleset
 from rulewright.sheet import Account, requests
-from rulewright.sheet.mending import Mend, Recorded, Revision, timeline
+from rulewright.sheet.mending import Mend, Revision, timeline
 from rulewright.sheet.wording import money
 
 # Awards and the like mean the same under any rules, and others may share in them.
@@ -75,13 +74,9 @@ def repricing(visit: Visit, holder: Holder, rules: Ruleset) -> tuple[str, ...]:
 def _work(visit: Visit, holder: Holder, rules: Ruleset, carry: bool) -> Worked | None:
     """None if everything was decided under these rules already."""
     entries = visit.campaign.ledger.bearing_on([holder.id], 0)
-    said = ((entry, payload_of(entry)) for entry in entries)
-    recorded = [
-        Recorded(e.id, p, e.rules) for e, p in said if isinstance(p, requests.Request | Mend)
-    ]
     revisions = tuple(
         Revision(entry=each.id, request=each.request, rules=rules.hash)
-        for each in timeline(recorded)
+        for each in timeline(recorded(entries))
         if isinstance(each.request, DECIDED_AGAIN) and each.rules != rules.hash
     )
     if not revisions:

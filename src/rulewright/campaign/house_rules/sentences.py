@@ -154,16 +154,15 @@ class Sentences:
             return f"Raises {some}{names or listed(map(self._value, grant.value))} by {amount}"
         if grant.trait:
             return f"Gives {some}{self._names(rules.traits, grant.trait, last)}"
-        whole = rules.ladders.match(grant.ladder)
-        ladders = [whole] if whole else self._ladders(grant.track, grant.tag)
-        if grant.track:
-            names = some + self._names(rules.tracks, grant.track, last)
-        else:
-            count = {0: "everything", 1: "any one"}.get(grant.choose, f"any {grant.choose}")
-            names = f"{count} among {whole.plural}" if whole else f"{count} tagged {grant.tag}"
+        ladders = self._ladders(grant.track, grant.tag)
         if grant.ladder:
             ladders = [rules.ladders.need(grant.ladder)]
             names = f"{'any' if grant.choose else 'every'} {ladders[0].name.lower()}"
+        elif grant.track:
+            names = some + self._names(rules.tracks, grant.track, last)
+        else:
+            count = {0: "everything", 1: "any one"}.get(grant.choose, f"any {grant.choose}")
+            names = f"{count} tagged {grant.tag}"
         if grant.step is not None:
             return f"Gives {names} at {self._step(grant.step, ladders)}"
         # A formula may name a track of any ladder.
