@@ -38,6 +38,14 @@ def test_the_sample_party_is_ready_to_play(name):
         assert (sheet.finished, open_choices(sheet), flags(sheet)) == (True, [], [])
 
 
+def test_all_of_karils_sample_party_can_roll_one_skill():
+    rules = game("karil")
+    for member in rules.book.party.values():
+        rehearsal = Rehearsal(rules, member)
+        rehearsal.run()
+        assert rehearsal.sheet.step(rules.tracks["Observation"]).id == "Rudimentary"
+
+
 def test_an_example_that_is_wrong_is_reported():
     wrong = """
     [examples.Swim]
