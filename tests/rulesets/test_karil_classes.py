@@ -158,3 +158,8 @@ def test_a_style_is_one_slot(style):
     ana = Character("karil", "class=Mage")
     assert (ana.buy(style), ana["slots"]) == (1, 1)
     assert "already has" in refusal(ana.buy, style)
+
+
+def test_a_quote_past_the_last_price_names_the_step_that_was_asked_for():
+    quoted = Character("karil", "class=Cleric").quote("Rapier", "Grandmaster")
+    assert (quoted.goal.id, quoted.cost) == ("Grandmaster", None)

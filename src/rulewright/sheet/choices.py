@@ -10,6 +10,7 @@ from rulewright.sheet.holdings import Account
 from rulewright.sheet.requests import Choice
 from rulewright.sheet.sheet import Local, Sheet
 from rulewright.sheet.things import as_value
+from rulewright.sheet.wording import source_parts
 
 
 def open_choices(sheet: Sheet) -> list[Choice]:
@@ -71,7 +72,7 @@ def _why_not_yet(sheet: Sheet, choice: Choice, option: Part) -> tuple[str, ...]:
 
 def _about_giver(sheet: Sheet, choice: Choice) -> Local:
     rules = sheet.rules
-    part, key, step = [*choice.id.split("\t"), "", ""][:3]
+    part, key, step = source_parts(choice.id)
     if part == "track" and (track := rules.tracks.get(key)):
         return sheet.about(track, rules.steps_of(track).get(step))
     return sheet.about_trait(rules.traits[key]) if part == "trait" and key in rules.traits else {}

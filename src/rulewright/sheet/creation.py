@@ -59,8 +59,8 @@ def finish(change: Change, carry: bool) -> None:
         raise Refused(*reasons)
     change.remarks += [f"Still to choose: {choice.label}." for choice in open_choices(sheet)]
     for currency, becomes in conversions(sheet).items():
-        target = change.rules.currencies.need(change.rules.currencies[currency].stands_in_for)
         left, ending = sheet.balance(currency), change.rules.currencies[currency]
+        target = change.rules.currencies.need(ending.stands_in_for)
         if left > 0 and not becomes and not ending.secret:
             change.remarks.append(f"Unspent, and now lost: {money(left, ending)}.")
         change.clear(Account.BALANCE, currency)

@@ -21,7 +21,15 @@ from rulewright.sheet.holdings import Account
 from rulewright.sheet.prices import price_of
 from rulewright.sheet.requests import Choice
 from rulewright.sheet.sheet import Local, Sheet
-from rulewright.sheet.wording import listed, signed, source_name, source_of, target_name
+from rulewright.sheet.wording import (
+    CREATION,
+    listed,
+    signed,
+    source_name,
+    source_of,
+    source_parts,
+    target_name,
+)
 
 MOST_DEPTH = 30
 
@@ -260,12 +268,12 @@ class _Giving:
         if not amount:
             return None
         # A limit on one source's gains counts a whole track as one, whatever the step.
-        source = "\t".join(self.source.split("\t")[:2])
+        part, key, _ = source_parts(self.source)
         return Choice.model_validate(
             {
                 "id": self.purpose,
                 "label": self._label(gives, amount, step) + _to_go(grant.choose),
-                "source": source,
+                "source": source_of(part, key),
                 "gives": gives,
                 "options": [option.id for option in options],
                 "amount": amount,
@@ -287,17 +295,17 @@ class _Giving:
         }[gives]
         if grant.is_unnamed:
             return f"{what[0].upper()}{what[1:]}, from {source_name(self.rules, self.source)}"
-        is_from_creation = "\t" not in self.source
-        origin = "" if is_from_creation else f", from {source_name(self.rules, self.source)}"
-        return f"{grant.name}{origin}"
+        if self.source == CREATION:
+            return grant.name
+        return f"{grant.name}, from {source_name(self.rules, self.source)}"
 
     def _named(self, names: tuple[str, ...]) -> list[str]:
         return self.change.sheet.named(names, self.local)
 
     def _track_with(self, value: str) -> str:
         """The granting track, if the value is one of its own. Otherwise it is the sheet's."""
-        part, _, rest = self.source.partition("\t")
-        track = self.rules.tracks.get(rest.partition("\t")[0]) if part == "track" else None
+        part, key, _ = source_parts(self.source)
+        track = self.rules.tracks.get(key) if part == "track" else None
         return track.id if track and value in self.rules.ladder_of(track).values else ""
 
     def _amount(self, formula: str, what: str) -> int:

@@ -26,7 +26,7 @@ class Quote:
     track: Track
     start: Step | None
     goal: Step | None
-    """Where the track would stand afterwards."""
+    """Where the track would stand afterwards. If the prices run out on the way, the step asked."""
     currency: Currency | None
     cost: int | None
     """None if there is no price: not for sale, never, or nothing left to buy.
@@ -122,11 +122,14 @@ class _Till:
             bills = [money(self.paid[each.id], each) for each in self._purses_used()]
             bills = bills or [money(0, self.currency)]
             total, self.cost = listed(bills), self.paid[self.currency.id]
+        goal = change.sheet.step(track)
+        if self.cost is None and goal != start and request.goal:
+            goal = self.rules.steps_of(track).need(request.goal)
         training = self.ladder.training if not request.confirmed else ""
         return Quote(
             track=track,
             start=start,
-            goal=change.sheet.step(track),
+            goal=goal,
             currency=self.currency,
             cost=self.cost,
             paid=self.paid,

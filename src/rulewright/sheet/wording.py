@@ -20,8 +20,14 @@ def source_of(part: str, key: str, step: str = "") -> str:
     return "\t".join((part, key, step)).rstrip("\t")
 
 
+def source_parts(source: str) -> tuple[str, str, str]:
+    """What `source_of` was given. A choice's id starts with its source, so it can be read too."""
+    part, key, step, *_ = (*source.split("\t"), "", "")
+    return part, key, step
+
+
 def source_name(rules: Ruleset, source: str) -> str:
-    part, key, step = [*source.split("\t"), "", ""][:3]
+    part, key, step = source_parts(source)
     if part == "trait":
         return rules.traits.name_of(key)
     if part != "track":
@@ -41,7 +47,7 @@ def signed(value: Value) -> str:
 
 def money(amount: int, currency: Currency) -> str:
     name = currency.singular if abs(amount) == 1 and currency.singular else currency.name
-    return f"{amount:,} {name}".replace("-", "−", amount < 0)
+    return f"{'−' if amount < 0 else ''}{abs(amount):,} {name}"
 
 
 def step_name(ladder: Ladder, step: Step | None) -> str:
