@@ -1,9 +1,10 @@
 """A fight with scripted dice. Combatants are stat-block lines, and the first is the party."""
 
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache
 
-from rulewright.play.fight import Deed, Fight, fight_rules, from_block, moves
+from rulewright.play.fight import Deed, Fight, deeds, fight_rules, from_block, moves, tactics
 from rulewright.rules import Layer, build
 from rulewright.rules.combat_blocks import BlockReader
 from rulewright.rules.layers import stack
@@ -30,16 +31,60 @@ def fighters(rules, *lines):
     return [replace(found[0], side="Party"), *found[1:]]
 
 
-class Ring(Fight):
+def legal_moves(fight):
+    """The answers to a choice, against every target. Rolls and edits are not listed."""
+    who, found = fight.prompt.who, []
+    match fight.prompt.kind:
+        case "declare":
+            found.append(moves.Begin())
+            for each in fight.undeclared():
+                found += [moves.Declare(each, deed) for deed in _deeds(fight, each)]
+        case "turn":
+            possible = [tactics.default_turn(fight, who), *_deeds(fight, who)]
+            fitting = (deed for deed in possible if not deeds.why_not_now(fight, who, deed))
+            found += map(moves.Act, dict.fromkeys(fitting))
+        case "parry":
+            found += [*fight.parries(fight.state.agenda[0]), moves.Parry()]
+        case "ruling":
+            found += [moves.Rule(True), moves.Rule(False)]
+        case "number" | "resolve":
+            found += filter(None, [fight.default()])
+    return [*found, *(aside for each in fight.everyone for aside in fight.asides(each))]
+
+
+def _deeds(fight, who):
+    found = (deed for foe in fight.foes(who) for deed in deeds.options(fight, who, foe))
+    return list(dict.fromkeys(found))
+
+
+class Undoable(Fight):
+    """Every push can be popped."""
+
+    def __init__(self, rules, fighters):
+        super().__init__(rules, fighters)
+        self._past = []
+
+    def push(self, move):
+        moment = deepcopy(self.state), list(self.fighters), len(self.log), len(self.notes)
+        super().push(move)
+        self._past.append(moment)
+
+    def pop(self):
+        self.state, self.fighters, lines, notes = self._past.pop()
+        del self.log[lines:], self.notes[notes:]
+        self.prompt = self.advance()
+
+
+class Ring(Undoable):
     def __init__(self, *blocks, rules=None):
         rules = rules or game()
         lines = [
             f"{name}: {each}" for name, each in zip(("Ana", "Bo", "Cy", "Di"), blocks, strict=False)
         ]
-        super().__init__(fight_rules(rules), fighters(rules, *lines), undoable=True)
+        super().__init__(fight_rules(rules), fighters(rules, *lines))
 
-    def begin(self, *deeds):
-        for who, deed in enumerate(deeds):
+    def begin(self, *declared):
+        for who, deed in enumerate(declared):
             if deed:
                 self.push(moves.Declare(who, deed))
         self.push(moves.Begin())

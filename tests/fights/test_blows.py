@@ -7,7 +7,7 @@ import pytest
 from rulewright.errors import Refused
 from rulewright.play.fight import Deed, deeds, moves, odds
 from rulewright.play.fight.moves import Parry
-from tests.fights.ring import ANA, BO, CLUB, CY, FOIL, WAIT, Ring, game, switched
+from tests.fights.ring import ANA, BO, CLUB, CY, FOIL, WAIT, Ring, game, legal_moves, switched
 
 PAIR = FOIL + ", offhand Main Gauche"
 GRAB = (14, 15, 11)
@@ -221,7 +221,7 @@ def test_the_held_can_only_struggle(roll, is_free):
 @pytest.mark.parametrize(("on", "rolls"), [(False, [14]), (True, [])])
 def test_a_hostage_can_be_backstabbed_out_of_turn(on, rolls):
     ring = holding(FOIL + ", str 13", switched("hostage_is_automatic", on))
-    assert moves.Interrupt(ANA, "backstab") not in ring.legal_moves()
+    assert moves.Interrupt(ANA, "backstab") not in legal_moves(ring)
     ring.ana_does(Deed(move="hostage"), *rolls).finish_round()
     ring.begin(WAIT, WAIT, None).play(9, 9, 1).skip_to("roll")
     ring.play(moves.Interrupt(ANA, "backstab"), 5)
@@ -252,6 +252,16 @@ def test_a_house_rule_adds_a_manoeuvre():
     ring = Ring(FOIL, CLUB, rules=game("karil", trip))
     assert odds.move_chances(ring, ANA, BO)["trip"] == Fraction(9, 20)
     assert ring.ana_does(Deed(move="trip"), 12).stance(BO).conditions == {"slowed": None}
+
+
+@pytest.mark.parametrize("spelling", ["carve", " CARVE ", "Cut  a letter"])
+def test_an_echo_finds_its_move_by_any_spelling_that_the_rules_check_allows(spelling):
+    changes = f"""
+    combat.moves.carve.name = "Cut a letter"
+    combat.moves.snip.effects = [{{ do = "echo", move = "{spelling}" }}]
+    """
+    ring = Ring(FOIL, CLUB + ", level 4", rules=game("karil", changes))
+    assert "Bo is Ana's foe for life." in ring.ana_does(Deed(move="snip"), 20).story
 
 
 @pytest.mark.parametrize("move", ["carve", "disarm"])

@@ -11,7 +11,7 @@ from rulewright.campaign.fights import menus
 from rulewright.campaign.fights.codes import move_in
 from rulewright.errors import Refused
 from rulewright.play.fight import Fight, State, fight_rules, moves, playing
-from tests.fights.ring import fighters, game
+from tests.fights.ring import Undoable, fighters, game, legal_moves
 
 STATE = TypeAdapter(State)
 EASY = "[tables.called_shot]\npenalty = 8\n[combat.moves.disarm]\nto_hit = 8"
@@ -37,7 +37,7 @@ def an_edit(fight, rng):
 def a_move(fight, rng):
     if rng.random() < 0.04:
         return an_edit(fight, rng)
-    legal = [move for move in fight.legal_moves() if "'flee'" not in repr(move)]
+    legal = [move for move in legal_moves(fight) if "'flee'" not in repr(move)]
     if fight.prompt.kind == "roll":
         return rng.choice([*legal, *[playing.thrown(fight.prompt, rng)] * 20])
     rare = [move for move in legal if "hostage" in repr(move) or "backstab" in repr(move)]
@@ -60,7 +60,7 @@ def test_random_legal_moves_end_the_fight_and_undo_to_its_start(name, changes, s
     first, second, *rest = fighters(
         rules, *(f"{foe}, hp 7" for foe in rng.sample(list(rules.book.combat.foes), 4))
     )
-    fight = Fight(fight_rules(rules), [first, replace(second, side="Party"), *rest], undoable=True)
+    fight = Undoable(fight_rules(rules), [first, replace(second, side="Party"), *rest])
     past = []
     while fight.prompt.kind != "over":
         before, move = (deepcopy(fight.state), fight.prompt, len(fight.log)), a_move(fight, rng)

@@ -11,6 +11,7 @@ from rulewright.play.fight.moves import Parry, Rolled
 from rulewright.play.fight.records import effect_key
 from rulewright.play.fight.scene import Scene, summed
 from rulewright.play.fight.state import NOBODY, Deed, Note, Step
+from rulewright.rules import Catalog
 from rulewright.rules.combat import Consequence, Manoeuvre
 from rulewright.sheet.wording import listed
 
@@ -27,9 +28,7 @@ def only_threatens(move: Manoeuvre) -> bool:
 
 
 def echoed_by(scene: Scene, effect: Consequence) -> Manoeuvre:
-    wanted = effect.move.casefold()
-    moves = scene.combat.moves.values()
-    return next(m for m in moves if wanted in (m.id.casefold(), m.name.casefold()))
+    return Catalog("move", scene.combat.moves.values()).need(effect.move)
 
 
 def _swing(scene: Scene, blow: Step) -> str:

@@ -45,7 +45,7 @@ def edit(scene: Scene, move: moves.Edit) -> None:
         case moves.SetHitPoints(who, hit_points):
             _overrule(scene, must_exist(scene, [who])[0], hit_points)
         case moves.Afflict(targets, condition, rounds, disables):
-            name = label(condition) + DISABLED * disables
+            name = label(condition) + (DISABLED if disables else "")
             _afflict(scene, must_exist(scene, targets), name, rounds)
         case moves.Surprise(targets):
             _afflict(scene, must_exist(scene, targets), scene.combat.surprise or SURPRISED, 1)

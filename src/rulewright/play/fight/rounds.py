@@ -78,7 +78,7 @@ def take_turn(scene: Scene, who: int, deed: Deed) -> None:
     stance, name = scene.stance(who), scene.name(who)
     stance.acted, stance.deed = True, deed
     arm, hands = deeds.arm_of(scene, who, deed), deeds.hands_for(scene, who, deed)
-    if drawn := [scene.arm(who, each).name for each in hands if each not in stance.hands]:
+    if drawn := [scene.arm(who, each).name for each in deeds.drawn(scene, who, deed)]:
         scene.say(f"{name} draws {' and '.join(drawn)}.")
     blows = deeds.blows(scene, who, deed) if deed.kind == "strike" else []
     if drawn:

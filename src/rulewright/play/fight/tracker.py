@@ -1,9 +1,7 @@
 """The fight as a state machine. It needs a roll, needs a choice, or is over: it never rolls."""
 
 from collections.abc import Sequence
-from copy import deepcopy
 from dataclasses import replace
-from typing import NamedTuple
 
 from rulewright import dice
 from rulewright.errors import Refused
@@ -17,29 +15,17 @@ from rulewright.play.fight.state import NOBODY, Deed, State, Step
 NOT_NOW = "The fight is not waiting for that."
 
 
-class _Moment(NamedTuple):
-    state: State
-    fighters: list[Combatant]
-    lines: int
-    notes: int
-
-
 class Fight(Scene):
-    """Without a state, it starts. With `undoable`, every push can be popped."""
+    """Without a state, it starts."""
 
     def __init__(
-        self,
-        rules: FightRules,
-        fighters: Sequence[Combatant],
-        state: State | None = None,
-        undoable: bool = False,
+        self, rules: FightRules, fighters: Sequence[Combatant], state: State | None = None
     ) -> None:
         if state is None:
             fighters = enlisted(fighters)
         super().__init__(rules, fighters, state or State([first_stance(f) for f in fighters]))
         if state is None and self.is_over:
             raise Refused("A fight needs someone standing on each of two sides.")
-        self._history: list[_Moment] | None = [] if undoable else None
         self.prompt = self.advance()
 
     def advance(self) -> Prompt:
@@ -73,26 +59,6 @@ class Fight(Scene):
         self.state.agenda.remove(Step("initiative", who))
         self.then(Step("initiative", who))
         self.prompt = self.advance()
-
-    def legal_moves(self) -> list[Move]:
-        """The answers to a choice, against every target. Rolls and edits are not listed."""
-        who, found = self.prompt.who, list[Move]()
-        match self.prompt.kind:
-            case "declare":
-                found.append(moves.Begin())
-                for each in self.undeclared():
-                    found += [moves.Declare(each, deed) for deed in self._deeds(each)]
-            case "turn":
-                possible = [tactics.default_turn(self, who), *self._deeds(who)]
-                fitting = (deed for deed in possible if not deeds.why_not_now(self, who, deed))
-                found += map(moves.Act, dict.fromkeys(fitting))
-            case "parry":
-                found += [*self.parries(self.state.agenda[0]), moves.Parry()]
-            case "ruling":
-                found += [moves.Rule(True), moves.Rule(False)]
-            case "number" | "resolve":
-                found += filter(None, [self.default()])
-        return [*found, *(aside for each in self.everyone for aside in self.asides(each))]
 
     def asides(self, who: int) -> list[moves.Aside]:
         """What someone may do now, whoever is up."""
@@ -139,10 +105,6 @@ class Fight(Scene):
 
     def push(self, move: Move) -> None:
         """A move that is refused changes nothing."""
-        moment = None
-        if self._history is not None:
-            sizes = len(self.log), len(self.notes)
-            moment = _Moment(deepcopy(self.state), list(self.fighters), *sizes)
         was_over = self.is_over
         if isinstance(move, moves.Answer):
             self._answer(move)
@@ -155,19 +117,6 @@ class Fight(Scene):
             rounds.settle(self, Step("settle"))
             self.prompt = self.advance()
             self.say(self.prompt.text)
-        if moment and self._history is not None:
-            self._history.append(moment)
-
-    def pop(self) -> None:
-        if not self._history:
-            raise Refused("There is nothing to undo.")
-        self.state, self.fighters, lines, notes = self._history.pop()
-        del self.log[lines:], self.notes[notes:]
-        self.prompt = self.advance()
-
-    def _deeds(self, who: int) -> list[Deed]:
-        found = (deed for foe in self.foes(who) for deed in deeds.options(self, who, foe))
-        return list(dict.fromkeys(found))
 
     def _answer(self, move: moves.Answer) -> None:
         prompt, agenda = self.prompt, self.state.agenda
