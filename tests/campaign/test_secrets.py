@@ -17,6 +17,7 @@ from rulewright.campaign import (
     story,
     waiting,
 )
+from rulewright.errors import Refused
 from tests.campaign.table import fighter, headlines, make, seat
 
 
@@ -146,3 +147,23 @@ def test_a_seat_lasts_until_it_is_revoked(table):
     seating.reopen(visit, kim.actor)
     assert seating.seat_for(visit.campaign, cookie) is None
     assert seating.join(visit.campaign, link) is None
+
+
+def test_a_secret_currency_shows_in_no_quote_and_no_refusal(begin, tmp_path):
+    rules = tmp_path / "doom.toml"
+    rules.write_text(
+        """
+        name = "Doom"
+        currencies = { coin = {}, doom = { secret = true } }
+        kinds.character.grants = [{ currency = "doom", amount = -7 }]
+        tracks.art.Hexing = { grants = [{ currency = "doom", amount = "d4" }] }
+        ladders.art = { steps = "1..3", currency = "coin", price = 0 }
+        """,
+        "utf-8",
+    )
+    kim = seat(begin(rules), "Kim")
+    ana = make(kim, "Ana")
+    offer = shop.offer(kim, ana, "Hexing")
+    assert (offer.brings, offer.remarks, offer.dice) == ((), (), ())
+    with pytest.raises(Refused, match=r"^Ana is in debt\.$"):
+        characters.finish(kim, ana)

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from secrets import token_hex
 
 from rulewright.campaign.spending import option_ids
-from rulewright.campaign.texts import check_amount, clean_reason
+from rulewright.campaign.texts import check_adjustment, check_amount, check_modifier, clean_reason
 from rulewright.campaign.visit import Receipt, Visit, writes
 from rulewright.errors import Refused
-from rulewright.play.checks import LARGEST_MODIFIER
 from rulewright.rules import Catalog, Part, Ruleset
 from rulewright.sheet import requests
 from rulewright.sheet.gains import natures
@@ -154,15 +153,3 @@ def targets(rules: Ruleset, kind: str, track: str = "") -> Catalog[Part]:
 
 def _words(noun: str, words: Sequence[str]) -> Catalog[Part]:
     return Catalog(noun, (Part.model_construct(id=word, name=word) for word in words))
-
-
-def check_adjustment(amount: int, to: str, fixed: bool) -> int:
-    """A price may move by as much as any amount, and an override may be 0."""
-    check = check_amount if to == requests.PRICE else check_modifier
-    return check(amount, zero_too=fixed)
-
-
-def check_modifier(amount: int, zero_too: bool = False) -> int:
-    if abs(check_amount(amount, zero_too)) > LARGEST_MODIFIER:
-        raise Refused(f"The amount is past the limit of {LARGEST_MODIFIER:,}.")
-    return amount

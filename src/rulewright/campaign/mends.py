@@ -3,14 +3,13 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from rulewright.campaign.gm import check_adjustment, check_modifier
 from rulewright.campaign.payloads import Payload, payload_of
 from rulewright.campaign.redrafts import Drafting, without_change
 from rulewright.campaign.replaying import Worked, work_out
 from rulewright.campaign.restating import restatements
 from rulewright.campaign.rights import root_of, why_not_undo
 from rulewright.campaign.story import Storyteller
-from rulewright.campaign.texts import check_amount, read_number
+from rulewright.campaign.texts import check_adjustment, check_amount, check_modifier, read_number
 from rulewright.campaign.visit import Forbidden, NotFound, Receipt, Visit, reads, writes
 from rulewright.errors import Refused
 from rulewright.sheet import Particular, requests

@@ -4,6 +4,8 @@ import re
 import unicodedata
 
 from rulewright.errors import Refused
+from rulewright.play.checks import LARGEST_MODIFIER
+from rulewright.sheet import requests
 
 LONGEST_NAME = 80
 LONGEST_REASON = 500
@@ -52,4 +54,16 @@ def check_amount(amount: int, zero_too: bool = False) -> int:
         raise Refused(f"The amount is past the limit of {LARGEST_AMOUNT:,}.")
     if amount == 0 and not zero_too:
         raise Refused("The amount cannot be 0.")
+    return amount
+
+
+def check_adjustment(amount: int, to: str, fixed: bool) -> int:
+    """A price may move by as much as any amount, and an override may be 0."""
+    check = check_amount if to == requests.PRICE else check_modifier
+    return check(amount, zero_too=fixed)
+
+
+def check_modifier(amount: int, zero_too: bool = False) -> int:
+    if abs(check_amount(amount, zero_too)) > LARGEST_MODIFIER:
+        raise Refused(f"The amount is past the limit of {LARGEST_MODIFIER:,}.")
     return amount

@@ -84,11 +84,13 @@ def _leftover(sheet: Sheet, currency: Currency) -> int:
 
 
 def overspending(sheet: Sheet) -> list[str]:
-    return [
-        f"{sheet.name} is {money(-sheet.balance(currency.id), currency)} in debt."
-        for currency in sheet.rules.currencies.values()
-        if sheet.balance(currency.id) < 0
-    ]
+    """Players read this, so a debt in a secret currency is not named. The GM's sheet flags it."""
+    reasons = []
+    for currency in sheet.rules.currencies.values():
+        if (debt := -sheet.balance(currency.id)) > 0:
+            extent = "" if currency.secret else f" {money(debt, currency)}"
+            reasons.append(f"{sheet.name} is{extent} in debt.")
+    return reasons
 
 
 def picked_from(sheet: Sheet, family: Ladder | Group) -> list[str]:

@@ -315,6 +315,9 @@ class _Giving:
             return (as_number(value) or 0) // 1
         if not change.quoting:
             return change.roll(value, self.purpose)
-        change.unrolled.append(value)
-        change.remarks.append(f"{what} +{value}")
+        # Players read a quote, and must learn nothing of a secret currency from it.
+        currencies = map(self.rules.currencies.need, self._named(self.grant.currency))
+        if not any(currency.secret for currency in currencies):
+            change.unrolled.append(value)
+            change.remarks.append(f"{what} +{value}")
         return 0
