@@ -11,6 +11,7 @@ from rulewright.campaign.health import examine
 from rulewright.rules import load
 from rulewright.web.site import key_of
 from tests.store.harm import HARMS, by_sql
+from tests.web.test_workshop import answered
 
 
 @pytest.fixture
@@ -65,6 +66,17 @@ def test_after_a_restore_nothing_stale_is_shown(server, by):
     shown = player.get(server.origin + live, headers={"If-None-Match": stamp})
     assert f"{start + 50_000:,}" in shown.text
     assert xp(server) == start + 50_000
+
+
+def test_a_plan_is_worked_out_afresh_after_a_restore(server):
+    device, plan = server.gm(), f"/h/{server.holder}/plan"
+    device.write("/backups")
+    backup = backups.latest(server.path)
+    award(server, device, 70_000)
+    assert "does not reach" not in answered(device, plan, goal="Swimming>=Expert")
+    restore(server, device, backup)
+    award(server, device, 1)
+    assert "does not reach" in answered(device, plan, goal="Swimming>=Expert")
 
 
 def test_a_seat_revoked_since_stays_shut(server):

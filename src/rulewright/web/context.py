@@ -1,7 +1,7 @@
 """What a handler is given: who is asking, what they sent, and the ways to answer."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
@@ -19,6 +19,7 @@ from rulewright.web.rendering import templates
 from rulewright.web.site import Site, Table
 
 KEY_HEADER = "Idempotency-Key"
+FAULT = "Rulewright has a fault here. The details are in the window where it was started."
 
 
 class Unchanged(Exception):
@@ -32,6 +33,8 @@ class Link:
     label: str
     path: str
     who: Who = Who.GM
+    needs: Callable[[Visit], bool] | None = None
+    """For a feature that only some games have."""
 
 
 class Context:
@@ -115,6 +118,10 @@ class Context:
         """A check's modifier and target."""
         mod = self.maybe_number("mod", "The modifier")
         return mod or 0, self.maybe_number("target", "The target")
+
+    def has_upload(self, name: str) -> bool:
+        file = self.sent.get(name)
+        return isinstance(file, UploadFile) and bool(file.filename)
 
     def upload(self, name: str) -> tuple[str, bytes]:
         """The file's name and its bytes."""

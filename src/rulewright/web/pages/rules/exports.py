@@ -6,8 +6,8 @@ from rulewright.campaign.archive import archive
 from rulewright.export import export_sheet, ledger_csv
 from rulewright.web.access import Who
 from rulewright.web.context import Context
+from rulewright.web.downloads import download
 from rulewright.web.pages.rules.book import render_page
-from rulewright.web.pages.rules.downloads import download
 from rulewright.web.routing import Routes
 
 routes = Routes()

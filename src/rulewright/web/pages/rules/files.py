@@ -8,8 +8,8 @@ from rulewright.campaign import house_rules as house
 from rulewright.campaign.house_rules import marking, pending
 from rulewright.rules.json_schema import json_schema
 from rulewright.web.context import Context
+from rulewright.web.downloads import download
 from rulewright.web.pages.rules.book import render_page
-from rulewright.web.pages.rules.downloads import download
 from rulewright.web.routing import Routes
 
 routes = Routes()

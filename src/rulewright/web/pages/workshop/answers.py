@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable
-from urllib.parse import quote
 
 from starlette.background import BackgroundTask
 from starlette.responses import Response
@@ -12,6 +11,7 @@ from rulewright.campaign import Forbidden, NotFound
 from rulewright.errors import Refused
 from rulewright.web.access import Who
 from rulewright.web.context import Context
+from rulewright.web.downloads import saved_as
 from rulewright.web.pages.workshop.charts import chart_of
 from rulewright.web.pages.workshop.jobs import JOBS, Job, Viewer, Work
 from rulewright.web.routing import Routes
@@ -71,9 +71,8 @@ def csv(here: Context) -> Response:
     if not chosen:
         raise NotFound("There is no such table.")
     title = job.work.title if place is None else chosen[0].title
-    name = quote(" ".join(re.findall(r"\w+", title))[:80] or "Table")
-    headers = {"Content-Disposition": f"attachment; filename*=UTF-8''{name}.csv"}
-    return Response(as_csv(chosen), media_type="text/csv", headers=headers)
+    name = " ".join(re.findall(r"\w+", title))[:80] or "Table"
+    return Response(as_csv(chosen), media_type="text/csv", headers=saved_as(f"{name}.csv"))
 
 
 def _standing(here: Context, job: Job) -> Response:
@@ -87,4 +86,4 @@ def _standing(here: Context, job: Job) -> Response:
 
 
 def _viewer(here: Context) -> Viewer:
-    return Viewer(here.part("campaign"), here.visit.actor)
+    return Viewer(here.part("campaign"), here.visit.actor, here.era)

@@ -12,6 +12,7 @@ from rulewright.analysis.tables import Table
 from rulewright.analysis.watch import Cancelled, Watch
 from rulewright.campaign import NotFound
 from rulewright.errors import Refused
+from rulewright.web.context import FAULT
 
 # The GM and the players queue apart, so neither can keep the other waiting.
 GM_AT_ONCE = 2
@@ -20,7 +21,6 @@ KEPT_FOR_EACH = 12
 # A tap gives up the interpreter at each query, and by default would wait 5 ms to get it back.
 SWITCH_SECONDS = 0.0001
 STOPPING_SECONDS = 12
-FAULT = "Rulewright has a fault here. The details are in the window where it was started."
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,8 @@ class Viewer:
     table: str
     seat: str
     """Empty for the GM."""
+    era: str = ""
+    """Questions name entries by number, so no answer may outlast a restore."""
 
 
 @dataclass(frozen=True)

@@ -8,10 +8,13 @@ from starlette.responses import Response, StreamingResponse
 
 
 def download(filename: str, media_type: str, pieces: Iterable[str]) -> Response:
+    return StreamingResponse(_batched(pieces), media_type=media_type, headers=saved_as(filename))
+
+
+def saved_as(filename: str) -> dict[str, str]:
     plain = re.sub(r"[^A-Za-z0-9 ()._-]", "_", filename)
     names = f"filename=\"{plain}\"; filename*=UTF-8''{quote(filename, safe='', errors='replace')}"
-    headers = {"Content-Disposition": f"attachment; {names}"}
-    return StreamingResponse(_batched(pieces), media_type=media_type, headers=headers)
+    return {"Content-Disposition": f"attachment; {names}"}
 
 
 def _batched(pieces: Iterable[str], size: int = 65_536) -> Iterable[bytes]:
