@@ -71,3 +71,26 @@ def test_a_draft_shows_score_gains_and_which_picks_exclude_each_other(serve):
     page = server.gm().get(f"/h/{holder}").text
     assert "10, becomes <strong>12" in page
     assert page.count("It is either this or") == 2
+
+
+def test_only_a_game_with_combat_leads_to_fights(serve):
+    server = serve("karil")
+    assert ">Fight</a>" in server.gm().get("/").text
+    server = serve(EXAMPLES[0])
+    assert server.visit.rules.book.combat is None
+    for device in (server.gm(), server.player(server.visit.holders()[0].id)):
+        assert ">Fight</a>" not in device.get("/").text
+
+
+def test_a_new_campaign_may_take_the_place_of_one_deleted_while_open(serve):
+    server = serve()
+    gm = server.gm()
+    first = gm.write("/campaigns", game="karil", title="Marsh", sample="yes").headers["hx-redirect"]
+    export = {"export": ("Marsh.json", gm.get(f"{first}export/campaign").content)}
+    (path,) = server.folder.rglob("*.campaign")
+    path.unlink()
+    blank = gm.write("/campaigns", game="skilless", title="Marsh").headers["hx-redirect"]
+    assert "Nobody is here yet" in gm.get(blank).text
+    path.unlink()
+    loaded = gm.write("/campaigns/export", files=export).headers["hx-redirect"]
+    assert "Brother Odo" in gm.get(loaded).text

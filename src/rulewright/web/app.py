@@ -9,7 +9,7 @@ from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp
 
-from rulewright.web.context import Context
+from rulewright.web.context import FAULT, Context
 from rulewright.web.guard import Guard
 from rulewright.web.pages import (
     doors,
@@ -74,5 +74,4 @@ def _lost(request: Request, _: Exception) -> Response:
 
 
 def _fault(request: Request, _: Exception) -> Response:
-    reason = "Rulewright has a fault here. The details are in the window where it was started."
-    return Context(request).refuse(500, [reason])
+    return Context(request).refuse(500, [FAULT])

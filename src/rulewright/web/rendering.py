@@ -36,6 +36,7 @@ def told_before(line: LogLine) -> Markup:
 templates = Environment(
     loader=PackageLoader("rulewright.web"),
     autoescape=True,
+    extensions=["jinja2.ext.do"],
     undefined=StrictUndefined,
     trim_blocks=True,
     lstrip_blocks=True,

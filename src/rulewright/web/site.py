@@ -4,14 +4,16 @@ import asyncio
 import hashlib
 import logging
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
+from io import BytesIO
 from pathlib import Path
 from secrets import token_hex
 from threading import RLock
 
 from rulewright.campaign import Campaign, Visit, backups, characters, library, seating
+from rulewright.campaign.archive_loading import new_from_archive
 from rulewright.campaign.texts import clean_name
 from rulewright.errors import Refused
 from rulewright.rules import Ruleset
@@ -98,6 +100,11 @@ class Site:
         """Where the GM's link leads."""
         return self._tables.get(key_of(self.named)) if self.named else None
 
+    @property
+    def awaited(self) -> Path | None:
+        """The file that was named at the start, for as long as it is still to be made."""
+        return self.named if self.named and not self.named.exists() else None
+
     def answers_on(self, ip: str) -> bool:
         """A connection can outlast the door that it came through."""
         return ip == LOOPBACK or self.lan.serves(ip)
@@ -128,16 +135,13 @@ class Site:
             return self._tables[key]
 
     def start(self, title: str, rules: Ruleset, sample: bool, key: str) -> Table:
-        """A new campaign, made once for each idempotency key."""
-        with self._lock:
-            if key not in self._started:
-                path = library.free_path(clean_name(title))
-                if self.named and not self.named.exists():
-                    path = self.named
-                self._create(path, rules, sample)
-                library.remember(path)
-                self._started[key] = self.open(path)
-            return self._started[key]
+        return self._start_once(key, clean_name(title), lambda path: _create(path, rules, sample))
+
+    def start_from_export(self, title: str, name: str, data: bytes, key: str) -> Table:
+        def load(path: Path) -> None:
+            new_from_archive(path, BytesIO(data), name).close()
+
+        return self._start_once(key, title, load)
 
     def close(self) -> None:
         for table in self._tables.values():
@@ -146,12 +150,23 @@ class Site:
             if table.campaign.keeper.trouble:
                 logging.warning(table.campaign.keeper.trouble)
 
-    def _create(self, path: Path, rules: Ruleset, sample: bool) -> None:
-        campaign = Campaign.new(path, rules)
-        try:
-            with campaign:
-                if sample:
-                    characters.add_sample_party(Visit(campaign))
-        except BaseException:
-            path.unlink()
-            raise
+    def _start_once(self, key: str, title: str, create: Callable[[Path], None]) -> Table:
+        """A new campaign, made once for each idempotency key."""
+        with self._lock:
+            if key not in self._started:
+                path = self.awaited or library.free_path(title)
+                create(path)
+                library.remember(path)
+                self._started[key] = self.open(path)
+            return self._started[key]
+
+
+def _create(path: Path, rules: Ruleset, sample: bool) -> None:
+    campaign = Campaign.new(path, rules)
+    try:
+        with campaign:
+            if sample:
+                characters.add_sample_party(Visit(campaign))
+    except BaseException:
+        path.unlink()
+        raise

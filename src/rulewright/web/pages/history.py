@@ -11,7 +11,6 @@ from rulewright.web.context import Context, Link
 from rulewright.web.routing import Routes
 
 PAGE = 40
-WAYS: dict[str, mends.Way] = {"cascade": "cascade", "carry": "carry"}
 
 routes = Routes(Link("History", "history", Who.TABLE))
 
@@ -76,9 +75,17 @@ def correct(here: Context) -> Response:
         return preview_correction(here)
 
 
+def way_chosen(here: Context) -> mends.Way:
+    match here.text("way"):
+        case "cascade" | "carry" as way:
+            return way
+    return "refuse"
+
+
 def _way(here: Context) -> mends.Way:
     """A choice counts only for the dependants that were on show: play goes on meanwhile."""
-    if here.flag("shown") and here.text("way") in WAYS:
+    way = way_chosen(here)
+    if here.flag("shown") and way != "refuse":
         correction = here.text("correction") or None
         try:
             preview = mends.preview(here.visit, here.number("entry"), correction)
@@ -87,7 +94,7 @@ def _way(here: Context) -> mends.Way:
             return "refuse"
         if _dependants(preview) != here.text("shown"):
             return "refuse"
-    return WAYS.get(here.text("way"), "refuse")
+    return way
 
 
 def _dependants(preview: mends.Preview) -> str:

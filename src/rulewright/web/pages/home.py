@@ -1,12 +1,14 @@
-"""The first run, and the GM's list of campaigns."""
+"""The GM's list of campaigns, and every way of starting one."""
 
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from starlette.responses import Response
 
 from rulewright.campaign import Campaign, Visit, backups, library, story
 from rulewright.campaign.health import blaming_damage
+from rulewright.campaign.house_rules.starting import small_game
+from rulewright.campaign.texts import clean_name
 from rulewright.errors import Refused
 from rulewright.rules import Layer, Ruleset, build, bundled_names, load
 from rulewright.rules.layers import decode, stack
@@ -34,12 +36,11 @@ class Listed:
 def home(here: Context) -> Response:
     if not here.is_gm:
         return _to_own_table(here)
-    named = here.site.named
     return here.render(
         "home/page.html",
         campaigns=[_listed(path) for path in here.site.paths()],
         games={name: load(name) for name in bundled_names()},
-        named=named if named and not named.exists() else None,
+        named=here.site.awaited,
     )
 
 
@@ -54,6 +55,20 @@ def start(here: Context) -> Response:
 def start_from_file(here: Context) -> Response:
     name, data = here.upload("rules")
     return _start(here, build(stack(Layer(name, decode(data, name)))))
+
+
+@routes.post("/campaigns/scratch")
+def start_from_nothing(here: Context) -> Response:
+    title = clean_name(here.text("title"), "The game's name")
+    rules = build((Layer("our-game.toml", small_game(title)),))
+    return here.go(f"{here.site.start(title, rules, False, here.key).prefix}/rules")
+
+
+@routes.post("/campaigns/export")
+def start_from_export(here: Context) -> Response:
+    name, data = here.upload("export")
+    title = here.text("title").strip() or PureWindowsPath(name).stem
+    return here.go(f"{here.site.start_from_export(title, name, data, here.key).prefix}/")
 
 
 @routes.post("/campaigns/open")

@@ -3,6 +3,7 @@
 from starlette.responses import Response
 
 from rulewright.campaign import asks, rolls, sheets, shop
+from rulewright.campaign.views import TrackView
 from rulewright.web.access import Who
 from rulewright.web.context import Context
 from rulewright.web.routing import Routes
@@ -10,17 +11,21 @@ from rulewright.web.routing import Routes
 routes = Routes()
 
 
+def steps_ahead(item: TrackView) -> list[str]:
+    names = [step.name for step in item.ladder.steps.values()]
+    return names[names.index(item.step) + 1 :] if item.step else names
+
+
 @routes.get("/h/{holder}/track", Who.TABLE)
 def details(here: Context) -> Response:
     visit = here.visit
     item = shop.one_track(visit, here.holder, here.text("track"))
-    steps = [step.name for step in item.ladder.steps.values()]
     return here.dialog(
         "track/dialog.html",
         holder=visit.holder(here.holder),
         adjustments=sheets.sheet_view(visit, here.holder).adjustments,
         item=item,
-        ahead=steps[steps.index(item.step) + 1 :] if item.step else steps,
+        ahead=steps_ahead(item),
         rule=visit.rules.check_of(item.track),
     )
 

@@ -9,6 +9,7 @@ const lanes = new WeakMap();
 let position = document.body.dataset.position;
 let stream, timer;
 let writing = 0;
+let asking = false;
 
 // While this page's own write is under way, its reply decides what happens next.
 export function hold() {
@@ -155,7 +156,6 @@ function lost() {
   if (wasRefused && !asking) askWhy();
 }
 
-let asking = false;
 async function askWhy() {
   asking = true;
   const response = await fetch(location.href, { method: "HEAD" }).catch(() => null);

@@ -1,6 +1,5 @@
 """Starting a fight, bringing more into it, and the saved list of foes."""
 
-from starlette.datastructures import UploadFile
 from starlette.responses import Response
 
 from rulewright.campaign.fights import foes, setup, viewing
@@ -77,8 +76,7 @@ def _lineup(here: Context) -> setup.Lineup:
     party, lines = here.texts("party"), here.text("lines")
     kit = {holder: here.text(f"kit-{holder}") for holder in party}
     sides = {holder: here.text(f"side-{holder}") for holder in party}
-    file = here.sent.get("file")
-    if not (isinstance(file, UploadFile) and file.filename):
+    if not here.has_upload("file"):
         return setup.Lineup(party, lines, kit=kit, sides=sides)
     name, content = here.upload("file")
     return setup.Lineup(party, lines, content, name, kit, sides)

@@ -2,13 +2,21 @@
 
 from starlette.responses import Response
 
+from rulewright.campaign import Visit
 from rulewright.campaign.fights import setup, viewing
+from rulewright.campaign.fights.sitting import current_id
 from rulewright.play.fight import NOBODY
 from rulewright.web.access import Who
 from rulewright.web.context import Context, Link
 from rulewright.web.routing import Routes
 
-routes = Routes(Link("Fight", "fight", Who.TABLE))
+
+def _has_any(visit: Visit) -> bool:
+    """Fights stay on view after the rules have lost their combat section."""
+    return setup.has_fights(visit) or bool(current_id(visit))
+
+
+routes = Routes(Link("Fight", "fight", Who.TABLE, needs=_has_any))
 
 
 @routes.get("/fight", Who.TABLE)

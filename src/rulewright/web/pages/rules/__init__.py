@@ -1,6 +1,6 @@
 """The GM's own rules: edit, import, preview, adopt, hand out and take away."""
 
-from rulewright.web.pages.rules import adopting, book, exports, files, importing, parts, starting
+from rulewright.web.pages.rules import adopting, book, exports, files, importing, parts
 from rulewright.web.routing import Routes
 
 FEATURES: list[Routes] = [
@@ -10,5 +10,4 @@ FEATURES: list[Routes] = [
     importing.routes,
     adopting.routes,
     exports.routes,
-    starting.routes,
 ]

@@ -1,14 +1,12 @@
 """Preview and adopt, the versions, and pricing a character again."""
 
-from typing import get_args
-
 from starlette.responses import Response
 
 from rulewright.campaign import house_rules as house
 from rulewright.campaign.house_rules import Candidate, pending
-from rulewright.campaign.mends import Way
 from rulewright.errors import Refused
 from rulewright.web.context import Context
+from rulewright.web.pages.history import way_chosen
 from rulewright.web.pages.rules.book import render_page
 from rulewright.web.routing import Routes
 
@@ -65,8 +63,7 @@ def rebuild(here: Context) -> Response:
     is_repeat = visit.campaign.ledger.by_key(visit.stored_key or "") is not None
     if here.text("seen") != _moment(here) and not is_repeat:
         return rebuild_form(here)
-    way: Way = next((each for each in get_args(Way) if each == here.text("way")), "refuse")
-    return here.done(house.rebuild(visit, here.holder, way, here.text("why")))
+    return here.done(house.rebuild(visit, here.holder, way_chosen(here), here.text("why")))
 
 
 def _moment(here: Context) -> str:

@@ -5,6 +5,7 @@ from starlette.responses import Response
 from rulewright.campaign import characters, drafts, gm, seating, sheets, shop
 from rulewright.sheet.gains import natures
 from rulewright.web.context import Context
+from rulewright.web.pages.track import steps_ahead
 from rulewright.web.routing import Routes
 
 routes = Routes()
@@ -29,9 +30,7 @@ def ask(here: Context) -> Response:
 @routes.get("/h/{holder}/steps")
 def steps(here: Context) -> Response:
     item = shop.one_track(here.visit, here.holder, here.text("track"))
-    names = [step.name for step in item.ladder.steps.values()]
-    ahead = names[names.index(item.step) + 1 :] if item.step else names
-    return here.render("gm/steps.html", item=item, ahead=ahead)
+    return here.render("gm/steps.html", item=item, ahead=steps_ahead(item))
 
 
 @routes.post("/h/{holder}/bestow")

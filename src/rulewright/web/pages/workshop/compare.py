@@ -12,6 +12,7 @@ from rulewright.analysis.tables import Table
 from rulewright.analysis.watch import Watch
 from rulewright.campaign import plans
 from rulewright.campaign.comparing import rules_compared
+from rulewright.campaign.rolls import rollable
 from rulewright.errors import Refused
 from rulewright.rules import Track
 from rulewright.web.access import Who
@@ -46,10 +47,7 @@ def dice(here: Context) -> Response:
 def ranks(here: Context) -> Response:
     rolled: dict[str, list[Track]] = {}
     with suppress(Refused):
-        rules = sources.chosen(here)
-        for ladder in rules.ladders.values():
-            tracks = filter(rules.check_of, rules.tracks_on(ladder))
-            rolled[ladder.plural] = sorted(tracks, key=lambda track: track.name)
+        rolled = rollable(sources.chosen(here))
     # The form still names a track of the rules that were chosen before.
     names = {track.name for tracks in rolled.values() for track in tracks}
     track = here.text("track") if here.text("track") in names else ""

@@ -102,6 +102,9 @@ def answer(here: Context) -> Response:
 def pinned(here: Context) -> Response:
     here.skip_if_same_sheet()
     visit, holder = here.visit, here.holder
+    if not plans.is_pinned(visit, holder):
+        return show(here, "workshop/answer.html", lambda: None)
+    name = visit.holder(holder).name
 
     def run(watch: Watch) -> Answer:
         found = plans.pinned(visit, holder, watch)
@@ -110,9 +113,6 @@ def pinned(here: Context) -> Response:
         shown = _shown(visit.rules, holder, name, found.plan, visit.is_gm)
         return Answer("workshop/pinned.html", found=shown)
 
-    if not plans.is_pinned(visit, holder):
-        return show(here, "workshop/answer.html", lambda: None)
-    name = visit.holder(holder).name
     work = Work(f"pinned {holder}", "Pinned plan", _standing(here), run, (holder,))
     return show(here, "workshop/answer.html", lambda: work)
 
