@@ -117,3 +117,7 @@ def test_text_stays_text_in_a_spreadsheet():
     table = Table("=T", ("@a", "b"), (("-1+1", -3), (" =x", Chance(Fraction(1, 8)))))
     lines = as_csv([table]).decode("utf-8-sig").splitlines()
     assert lines == ["'=T", "'@a,b", "'-1+1,-3", "' =x,12.5%"]
+
+
+def test_a_sign_of_another_width_starts_no_formula():
+    assert as_csv([Table("\uff1dT", ("a",), ())]).decode("utf-8-sig").startswith("'")

@@ -1,5 +1,6 @@
 """Plays a ruleset's worked examples, and builds its sample party."""
 
+from contextlib import suppress
 from fractions import Fraction
 from random import Random
 
@@ -134,10 +135,11 @@ class Rehearsal:
 
 
 def _fraction(text: str) -> Fraction:
-    try:
-        return Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
-    except (ValueError, ZeroDivisionError):
-        raise Mismatch(f"{text} is not a chance such as 3/8 or 54%.") from None
+    # Fraction would work out an exponent, however long that took.
+    if "e" not in text.casefold():
+        with suppress(ValueError, ZeroDivisionError):
+            return Fraction(text[:-1]) / 100 if text.endswith("%") else Fraction(text)
+    raise Mismatch(f"{text} is not a chance such as 3/8 or 54%.")
 
 
 def _same(what: str, found: object, expected: object) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from rulewright.errors import Refused
+from rulewright.play.checks import Attempt
 from rulewright.rules import Ladder, Ruleset, Step, Track
 from rulewright.sheet import Account, Holdings, Posting, Sheet, decide
 from rulewright.sheet.requests import Create, Finish
@@ -46,6 +47,16 @@ def with_step(sheet: Sheet, track: Track, step: Step | None) -> Sheet:
     if step:
         holdings.post(Posting(Account.STEP, track.id, detail=step.id))
     return Sheet(sheet.rules, holdings)
+
+
+def attempt_on(
+    sheet: Sheet, track: Track, mod: int = 0, target: int | None = None
+) -> Attempt | None:
+    """None if it cannot be rolled."""
+    try:
+        return Attempt(sheet, track, mod, target)
+    except Refused:
+        return None
 
 
 def _made(rules: Ruleset, kind: str, calling: Track | None) -> Sheet:

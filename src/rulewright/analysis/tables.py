@@ -2,12 +2,15 @@
 
 import csv
 import io
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
 from rulewright.dice import percent
+
+FORMULA_STARTS = ("=", "+", "-", "@", "−")
 
 Cell = str | int | Fraction | None
 
@@ -86,6 +89,12 @@ def as_csv(tables: Iterable[Table]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def inert(text: str) -> str:
+    """With an apostrophe in front, if a spreadsheet could take it for a formula."""
+    is_formula = unicodedata.normalize("NFKC", text).lstrip().startswith(FORMULA_STARTS)
+    return f"'{text}" if is_formula or text.startswith(("\t", "\r")) else text
+
+
 def _number(cell: Cell | Chance) -> float | None:
     if isinstance(cell, Chance):
         return float(cell.share * 100)
@@ -96,8 +105,7 @@ def _for_spreadsheet(cell: Cell | Chance) -> str:
     if isinstance(cell, Chance):
         return f"{float(cell.share * 100):.6g}%"
     if isinstance(cell, str):
-        could_run = cell.lstrip().startswith(("=", "+", "-", "@")) or cell.startswith(("\t", "\r"))
-        return f"'{cell}" if could_run else cell
+        return inert(cell)
     if cell is None:
         return ""
     if cell.denominator == 1:

@@ -2,11 +2,11 @@
 
 import csv
 import io
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from datetime import UTC, datetime
 
+from rulewright.analysis.tables import inert
 from rulewright.campaign import Visit
 from rulewright.campaign.story import Storyteller
 from rulewright.sheet import Account
@@ -17,7 +17,6 @@ HEADINGS = (
     *("Entry", "When (UTC)", "By", "Kind", "Character", "Amount", "Currency"),
     *("What", "Details", "Why", "Undone", "Secret"),
 )
-FORMULA_STARTS = ("=", "+", "-", "@", "−")
 # Excel reads a file without this mark in the computer's own encoding.
 BYTE_ORDER_MARK = "\ufeff"
 
@@ -61,13 +60,7 @@ def _rows(teller: Storyteller, entry: Entry) -> Iterator[Sequence[str | int]]:
 
 def _written(row: Sequence[str | int]) -> str:
     text = io.StringIO()
+    cells = (inert(cell) if isinstance(cell, str) else cell for cell in row)
     # Every text is quoted, so that a semicolon in it starts no cell where that is the separator.
-    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(map(_inert, row))
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerow(cells)
     return text.getvalue()
-
-
-def _inert(cell: str | int) -> str | int:
-    if isinstance(cell, int):
-        return cell
-    is_formula = unicodedata.normalize("NFKC", cell).lstrip().startswith(FORMULA_STARTS)
-    return f"'{cell}" if is_formula else cell

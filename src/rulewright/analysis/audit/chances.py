@@ -87,8 +87,7 @@ def worse_steps(bench: Bench, watch: Watch) -> Iterator[Finding]:
 
 def _least_help(bench: Bench, step: Step, test: Callable[[Attempt], bool]) -> Attempt | None:
     """The attempt with the smallest favourable modifier that passes the test."""
-    check = bench.rules.check_of(bench.track)
-    sign = -1 if check and check.better == "low" else 1
+    sign = bench.sign(bench.track)
 
     def passes(help_: int) -> bool:
         attempt = bench.attempt(step, sign * help_)

@@ -5,9 +5,8 @@ from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
-from rulewright.analysis.models import Model, models, with_step
+from rulewright.analysis.models import Model, attempt_on, models, with_step
 from rulewright.analysis.tables import Cell, Table
-from rulewright.errors import Refused
 from rulewright.play.checks import Attempt
 from rulewright.rules import Currency, Ladder, Ruleset, Step, Track
 from rulewright.sheet import Sheet
@@ -91,6 +90,11 @@ class Bench:
         price = price_of(before, track, self.steps[place]).value
         return price if isinstance(price, int) else None
 
+    def sign(self, track: Track) -> int:
+        """The way that a modifier must go in order to help."""
+        check = self.rules.check_of(track)
+        return -1 if check and check.better == "low" else 1
+
     def _type_of(self, track: Track) -> Hashable:
         attempt = attempt_on(self.sheet, track)
         return self.price(track, len(self.steps) - 1), attempt.modifier if attempt else None
@@ -102,13 +106,3 @@ def benches(rules: Ruleset) -> Iterator[Bench]:
         suited = [model for model in everyone if model.sheet.kind == ladder.kind]
         if suited and rules.tracks_on(ladder):
             yield Bench(rules, ladder, suited)
-
-
-def attempt_on(
-    sheet: Sheet, track: Track, mod: int = 0, target: int | None = None
-) -> Attempt | None:
-    """None if it cannot be rolled."""
-    try:
-        return Attempt(sheet, track, mod, target)
-    except Refused:
-        return None

@@ -4,8 +4,8 @@ from collections.abc import Hashable, Iterator
 from fractions import Fraction
 from itertools import groupby, pairwise
 
-from rulewright.analysis.audit.findings import Bench, Finding, attempt_on
-from rulewright.analysis.models import with_step
+from rulewright.analysis.audit.findings import Bench, Finding
+from rulewright.analysis.models import attempt_on, with_step
 from rulewright.analysis.planner import Goal
 from rulewright.analysis.planner.planning import cheapest_route
 from rulewright.analysis.tables import Cell, Table, cell_text

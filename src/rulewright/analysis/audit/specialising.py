@@ -3,7 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from rulewright.analysis.audit.findings import Bench, Finding, attempt_on
+from rulewright.analysis.audit.findings import Bench, Finding
+from rulewright.analysis.models import attempt_on
 from rulewright.analysis.planner.market import Market
 from rulewright.analysis.planner.moves import next_purchase, try_move
 from rulewright.analysis.tables import Cell, Table
@@ -33,7 +34,7 @@ def break_even(bench: Bench, watch: Watch) -> Iterator[Finding]:
         whole = min(each.cost for each in builds if not each.is_split and each.inside >= bonus)
         splits = [each.cost for each in builds if each.is_split and each.inside >= bonus]
         if splits:
-            rows.append((bonus * _sign(bench, child), whole, min(splits)))
+            rows.append((bonus * bench.sign(child), whole, min(splits)))
     ties = [bonus for bonus, whole, split in rows if split == whole]
     wins = [bonus for bonus, whole, split in rows if split < whole]
     is_steady = wins == [bonus for bonus, _, _ in rows[len(rows) - len(wins) :]]
@@ -93,14 +94,9 @@ def _rolled_children(bench: Bench) -> list[Track]:
     ]
 
 
-def _sign(bench: Bench, track: Track) -> int:
-    check = bench.rules.check_of(track)
-    return -1 if check and check.better == "low" else 1
-
-
 def _modifier(bench: Bench, sheet: Sheet, track: Track) -> int:
     attempt = attempt_on(sheet, track)
-    return attempt.modifier * _sign(bench, track) if attempt else 0
+    return attempt.modifier * bench.sign(track) if attempt else 0
 
 
 def _handicap(bench: Bench, child: Track) -> int:

@@ -63,6 +63,9 @@ def _career(model: Model, calling: Track) -> Iterator[Figures]:
     currency = rules.currencies.get(ladder.currency) if ladder.for_sale else None
     title = f"{currency.name} paid in all" if currency else ""
     paid: int | None = 0
+    # Creation may grant more than the first level, and those passed over have no figures.
+    for _ in range(len(ladder.steps) - len(model.sheet.steps_ahead(calling)) - 1):
+        yield {}
     yield ({title: paid} if currency else {}) | _figures(change.sheet, calling)
     for level in model.sheet.steps_ahead(calling):
         price = price_of(change.sheet, calling, level).value if currency else None

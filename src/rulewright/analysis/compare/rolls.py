@@ -7,8 +7,8 @@ from math import ceil
 from statistics import median_low
 
 from rulewright import dice
-from rulewright.analysis.audit.findings import attempt_on, benches
-from rulewright.analysis.models import with_step
+from rulewright.analysis.audit.findings import benches
+from rulewright.analysis.models import attempt_on, with_step
 from rulewright.analysis.tables import Chance, Row, Table
 from rulewright.analysis.watch import Watch
 from rulewright.errors import Refused

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from rulewright.analysis.audit.findings import attempt_on
-from rulewright.analysis.models import Model, models, with_step
+from rulewright.analysis.models import Model, attempt_on, models, with_step
 from rulewright.analysis.tables import Cell, Chance, Row, Table
 from rulewright.analysis.watch import Watch
 from rulewright.formula import NEVER, Value, show

@@ -136,17 +136,21 @@ class Market:
         """Where currencies bring each other, one must be awarded: the first."""
         earned: set[str] = set()
         for key in reversed(list(self.rules.currencies)):
-            givers = self.givers.get(Lever("currency", key), ())
-            sources = {self.paid_in.get(each.id) for each in givers if each.kind == "track"}
-            if sources - {None, key} and not self._rests_on(sources, key, earned):
+            sources = self._spent_for(key)
+            if sources - {key} and not self._rests_on(sources, key, earned):
                 earned.add(key)
         return frozenset(earned)
 
-    def _rests_on(self, sources: set[str | None], key: str, earned: set[str]) -> bool:
+    def _spent_for(self, currency: str) -> set[str]:
+        """The currencies that pay for the tracks that bring this one."""
+        givers = self.givers.get(Lever("currency", currency), ())
+        tracks = (each.id for each in givers if each.kind == "track")
+        return {self.paid_in[key] for key in tracks if key in self.paid_in}
+
+    def _rests_on(self, sources: set[str], key: str, earned: set[str]) -> bool:
         """Whether every one of these currencies must itself be earned by spending `key`."""
-        for source in filter(None, sources - {key}):
-            givers = self.givers.get(Lever("currency", source), ())
-            further = {self.paid_in.get(each.id) for each in givers if each.kind == "track"}
+        for source in sources - {key}:
+            further = self._spent_for(source)
             if source not in earned or not self._rests_on(further, key, earned - {source}):
                 return False
         return True

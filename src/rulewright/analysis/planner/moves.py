@@ -51,8 +51,9 @@ def try_move(
     market: Market, holdings: Holdings, move: Move, reads: set[Lever] | None = None
 ) -> Outcome:
     """A lack of what the GM awards is no barrier. No die is rolled, so no plan counts on one."""
-    change: Change = Change(market.rules, holdings, quoting=True)
-    if reads is not None:
+    if reads is None:
+        change = Change(market.rules, holdings, quoting=True)
+    else:
         change = market.change(holdings, reads)
     if isinstance(move, Finish):
         finish(change, carry=True)
@@ -74,6 +75,11 @@ def try_move(
         remarks=quote.remarks,
         has_dice=bool(quote.dice),
     )
+
+
+def track_bought(move: Move) -> str:
+    """Empty unless it is a purchase."""
+    return move.track if isinstance(move, Buy) else ""
 
 
 def next_purchase(sheet: Sheet, key: str) -> Buy | None:

@@ -7,7 +7,7 @@ from itertools import combinations
 from rulewright.analysis.planner.causes import why_impossible
 from rulewright.analysis.planner.goals import MOST_GOALS, Goal, track_of
 from rulewright.analysis.planner.market import Market
-from rulewright.analysis.planner.moves import Move, Route, try_move
+from rulewright.analysis.planner.moves import Move, Route, track_bought, try_move
 from rulewright.analysis.planner.records import Plan, Standing, describe
 from rulewright.analysis.planner.solving import Solver, Task, for_goals, joined, overlap
 from rulewright.analysis.planner.survey import Question, Survey
@@ -15,7 +15,7 @@ from rulewright.analysis.watch import PastLimit, Watch
 from rulewright.errors import Refused
 from rulewright.rules import Track
 from rulewright.sheet import Account, Sheet
-from rulewright.sheet.requests import Buy, Choose, Finish
+from rulewright.sheet.requests import Choose, Finish
 
 FINISH = Finish(holder="")
 
@@ -193,7 +193,7 @@ def _for_draft(market: Market, goals: Sequence[Goal], watch: Watch) -> tuple[Rou
     holdings, waiting = draft.holdings, set[str]()
     for move in _moves(route):
         outcome = try_move(market, holdings, move)
-        key = move.track if isinstance(move, Buy) else ""
+        key = track_bought(move)
         if outcome.barriers or outcome.shortfall or key in waiting:
             late.append(move)
             waiting.add(key)
@@ -233,8 +233,7 @@ def _budgeted(market: Market, paid_in: set[str], typed: str) -> str:
 def _arrivals(after: Sheet, route: Route) -> Iterator[Goal]:
     rules = after.rules
     for move in _moves(route):
-        key = move.track if isinstance(move, Buy) else ""
-        key = move.option if isinstance(move, Choose) else key
+        key = move.option if isinstance(move, Choose) else track_bought(move)
         if isinstance(move, Choose) and key in rules.scores:
             yield Goal(about="score", part=key, bound=str(after.score(rules.scores[key]).value))
         elif key in rules.tracks and (step := after.step(rules.tracks[key])):

@@ -5,13 +5,13 @@ from contextlib import suppress
 
 from rulewright.analysis.planner.goals import Goal
 from rulewright.analysis.planner.market import Market
-from rulewright.analysis.planner.moves import Move, moves_in, try_move
+from rulewright.analysis.planner.moves import Move, moves_in, track_bought, try_move
 from rulewright.analysis.planner.spying import Lever
 from rulewright.analysis.planner.survey import Survey
 from rulewright.analysis.watch import Watch
 from rulewright.errors import Refused
 from rulewright.sheet import Sheet
-from rulewright.sheet.requests import Buy, Finish
+from rulewright.sheet.requests import Finish
 
 MOST_TRIALS = 300
 
@@ -52,7 +52,7 @@ def _walk(market: Market, goal: Goal) -> Iterator[Sheet]:
     barred: set[str] = set()
 
     def distance(move: Move) -> tuple[bool, ...]:
-        key = _track_of(move)
+        key = track_bought(move)
         return bool(key), key != goal.track, key in barred
 
     while trials < MOST_TRIALS:
@@ -60,12 +60,8 @@ def _walk(market: Market, goal: Goal) -> Iterator[Sheet]:
             outcome, trials = try_move(market, holdings, move), trials + 1
             if not outcome.barriers:
                 break
-            barred.add(_track_of(move))
+            barred.add(track_bought(move))
         else:
             return
         holdings = outcome.after
         yield Sheet(market.rules, holdings)
-
-
-def _track_of(move: Move) -> str:
-    return move.track if isinstance(move, Buy) else ""

@@ -7,7 +7,14 @@ from itertools import count
 
 from rulewright.analysis.planner.goals import Goal
 from rulewright.analysis.planner.model import Basket, Model
-from rulewright.analysis.planner.moves import Move, Route, moves_in, next_purchase, try_move
+from rulewright.analysis.planner.moves import (
+    Move,
+    Route,
+    moves_in,
+    next_purchase,
+    track_bought,
+    try_move,
+)
 from rulewright.analysis.planner.spying import Lever
 from rulewright.analysis.planner.survey import Question, Reach, Survey, Table, Worth
 from rulewright.analysis.watch import Watch
@@ -131,7 +138,7 @@ class Solver:
         held = {track.id for track in market.sheet.tracks}
 
         def distance(move: Move) -> tuple[bool, ...]:
-            key = move.track if isinstance(move, Buy) else ""
+            key = track_bought(move)
             return bool(key), key not in named, key not in asked, key not in held
 
         while self.task.wishes or not self.task.is_met(self._sheet(route)):
