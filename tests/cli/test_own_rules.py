@@ -36,7 +36,8 @@ def test_an_option_is_chosen_with_a_flag(trial):
     assert trial.data("odds Al Prowl")["chance"] == "3/10"
     assert trial.data("odds Al Prowl --with edge")["chance"] == "51/100"
     trial.run("check Al Prowl --with edge --roll 3,18")
-    assert "Al, with edge: 2d20kh1 [(3), 18], total 18, margin +3: success" in trial.text("log")
+    said = "Al, with edge: 2d20kh1 [(3), 18], needed 15 or more, total 18, margin +3: success"
+    assert said in trial.text("log")
 
 
 def test_a_price_from_two_purses_is_shown_whole(trial):
@@ -63,3 +64,26 @@ def test_rules_are_shown_as_written(trial):
 def test_an_import_says_how_to_use_a_column_that_it_left_out(trial):
     Path("arts.csv").write_text("Name,Tags,Gist\nSwim,wet,Stay up\n", "utf-8")
     assert '--column "Gist=FIELD"' in trial.text("rules import arts.csv --preview")
+
+
+def test_an_example_cannot_ask_for_an_endless_number(shell):
+    example = '[examples.Huge]\ncreate.career = "Scout"\n'
+    example += 'moves = [{ odds = "Prowl", chance = "1e999999999" }]'
+    Path("trial.toml").write_text(GAME + example, "utf-8")
+    assert "is not a chance" in shell.text("rules check trial.toml", 1)
+
+
+def test_classes_that_start_at_different_levels_are_compared(shell):
+    classes = """
+    [ladders.calling]
+    steps = "1..3"
+    currency = "merit"
+    price = "step"
+    pick = {}
+    [tracks.calling]
+    Novice = {}
+    Veteran.grants.Head = { track = "Veteran", step = "2" }
+    """
+    Path("trial.toml").write_text(GAME + classes, "utf-8")
+    table = shell.data("compare classes --rules trial.toml")["tables"][0]
+    assert table["rows"] == [["1", 0, None], ["2", 2, 0], ["3", 5, 3]]

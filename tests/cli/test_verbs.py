@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -139,3 +140,56 @@ def test_a_terminal_without_unicode_still_gets_its_reply(karil):
 
     assert b"Fighter 1" in run("party")
     assert json.loads(run("party", "--json"))["characters"][0]["name"] == "Inés 李"
+
+
+def test_a_roll_says_what_was_needed(karil):
+    said = karil.text("check Ana Swimming --roll 30")
+    aim = karil.text("odds Ana Swimming").split("roll ")[1].split(" or less")[0]
+    assert f"1d100 [30], needed {aim} or less" in said
+
+
+def test_an_options_value_keeps_its_hyphen(karil):
+    karil.run("award -5 starting_xp Ana --why -1d6")
+    assert karil.data("log")["entries"][-1]["why"] == "-1d6"
+    assert karil.data("roll 9d100 --seed -5") == karil.data("roll 9d100 --seed=-5")
+
+
+@pytest.mark.parametrize("file", ["out.txt", "out.html"])
+def test_an_empty_name_does_not_export_the_whole_campaign(karil, file):
+    karil.run(f"export {file} --character ''", 1)
+    assert not Path(file).exists()
+
+
+def test_a_sheet_is_not_written_as_html_to_a_json_file(karil):
+    karil.run("export ana.json --character Ana", 2)
+
+
+def test_taking_off_what_is_not_worn_leaves_the_rest_on(karil):
+    karil.run("wear Ana 'Plate gauntlets'")
+    karil.run("wear Ana 'Plate greaves'")
+    karil.run("wear Ana 'Plate greaves' --off")
+    assert "does not have Leather" in karil.text("wear Ana 'Leather gauntlets' --off", 1)
+    traits = karil.data("sheet Ana")["traits"]
+    assert "Plate gauntlets" in traits
+    assert "Plate greaves" not in traits
+
+
+def test_tables_never_replace_a_campaign(shell):
+    shell.run("new --rules karil --campaign game.csv")
+    assert "never overwritten" in shell.text("compare dice d6 --csv game.csv", 1)
+    assert shell.data("log")["entries"]
+
+
+def test_the_shop_offers_near_names(karil):
+    found = karil.data("shop Ana swiming")
+    assert found["guessed"]
+    assert "Swimming" in found["offers"]
+    assert "Nothing on sale matches" in karil.text("shop Ana zzzz")
+
+
+def test_the_shop_lists_a_parent_at_its_top_rank(shell):
+    shell.run("new --rules skilless")
+    shell.run("create Ty class=Fighter species=Halfling")
+    shell.run("grant Ty Archery --to 9")
+    assert "Archery 100% At rank 9. Hunting Bows" in shell.text("shop Ty archery")
+    assert "Archery" not in shell.data("shop Ty archery")["offers"]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulewright.campaign import Campaign, Visit, characters, library
-from rulewright.cli.verb import Desk, Reply, verb
+from rulewright.cli.verb import FILE, Desk, Reply, verb
 from rulewright.rules import load
 
 if TYPE_CHECKING:
@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 @click.option(
     "--from",
     "source",
-    type=click.Path(path_type=Path, readable=False),
+    type=FILE,
     metavar="EXPORT",
     help="A campaign that `export` wrote as JSON.",
 )

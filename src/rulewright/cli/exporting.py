@@ -5,15 +5,15 @@ from pathlib import Path
 import click
 
 from rulewright.campaign.archive import archive
-from rulewright.cli.verb import Desk, Reply, verb
+from rulewright.cli.verb import FILE, Desk, Reply, verb
 from rulewright.export import SHEET_FORMATS, export_sheet, ledger_csv, write_file
 
 CAMPAIGN_FORMATS = ("json", "csv")
-BY_SUFFIX = {".csv": "csv", ".html": "html", ".htm": "html", ".md": "markdown"}
+BY_SUFFIX = {".json": "json", ".csv": "csv", ".html": "html", ".htm": "html", ".md": "markdown"}
 
 
 @verb
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", type=FILE)
 @click.option("--character", metavar="NAME", help="Export this sheet alone.")
 @click.option(
     "--as",
@@ -26,12 +26,14 @@ def export(desk: Desk, file: Path, character: str | None, form: str | None) -> R
 
     `new --from` loads the JSON again.
     """
-    form = form or BY_SUFFIX.get(file.suffix.lower(), "html" if character else "json")
-    if character and form in CAMPAIGN_FORMATS:
+    # An empty name must be refused: taken for none, it would hand over the GM's secrets.
+    is_sheet = character is not None
+    form = form or BY_SUFFIX.get(file.suffix.lower(), "html" if is_sheet else "json")
+    if is_sheet and form in CAMPAIGN_FORMATS:
         raise click.UsageError(f"With --character, --as is one of {', '.join(SHEET_FORMATS)}.")
-    if not character and form in SHEET_FORMATS:
+    if not is_sheet and form in SHEET_FORMATS:
         raise click.UsageError(f"Say whose sheet goes out as {form}, with --character NAME.")
-    if character:
+    if character is not None:
         holder = desk.visit.find(character)
         write_file(file, [export_sheet(desk.visit, holder.id, form).text])
         what = f"{holder.name}'s {'sheet is' if form in BY_SUFFIX.values() else 'macros are'}"

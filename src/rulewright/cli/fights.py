@@ -7,7 +7,7 @@ import click
 
 from rulewright.analysis.simulator.changes import read_variant
 from rulewright.analysis.simulator.staging import FileStage
-from rulewright.cli.verb import Desk, Reply, verb
+from rulewright.cli.verb import FILE, Desk, Reply, verb
 from rulewright.dice import percent
 from rulewright.errors import Refused, suggestion
 from rulewright.play.fight import Fight
@@ -41,7 +41,7 @@ def _combatant(fight: Fight, name: str) -> int:
 
 
 @verb
-@click.argument("fight", type=click.Path(path_type=Path, readable=False))
+@click.argument("fight", type=FILE)
 @click.argument("attacker")
 @click.argument("defender")
 def moves(desk: Desk, fight: Path, attacker: str, defender: str) -> Reply:

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -67,10 +68,14 @@ def chosen_way(cascade: bool, allow_debt: bool) -> mends.Way:
     return "cascade" if cascade else "refuse"
 
 
-def with_options(refusal: mends.HasDependants) -> Refused:
-    hint = "Add --cascade to reverse them too"
-    hint += ", or --allow-debt to keep them and carry the debt." if refusal.can_carry else "."
-    return Refused(*refusal.reasons, hint)
+@contextmanager
+def offering_ways() -> Iterator[None]:
+    try:
+        yield
+    except mends.HasDependants as refusal:
+        hint = "Add --cascade to reverse them too"
+        hint += ", or --allow-debt to keep them and carry the debt." if refusal.can_carry else "."
+        raise Refused(*refusal.reasons, hint) from None
 
 
 @verb
@@ -83,10 +88,8 @@ def undo(desk: Desk, entry: int | None, cascade: bool, allow_debt: bool, why: st
 
     To redo, undo the undo's own entry.
     """
-    try:
+    with offering_ways():
         return written(desk, mends.undo(desk.visit, entry, chosen_way(cascade, allow_debt), why))
-    except mends.HasDependants as refusal:
-        raise with_options(refusal) from None
 
 
 @verb
@@ -100,7 +103,5 @@ def correct(
 ) -> Reply:
     """Make an entry say another amount or step, as if it always had."""
     way = chosen_way(cascade, allow_debt)
-    try:
+    with offering_ways():
         return written(desk, mends.correct(desk.visit, entry, correction, way, why))
-    except mends.HasDependants as refusal:
-        raise with_options(refusal) from None

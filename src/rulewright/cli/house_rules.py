@@ -1,6 +1,6 @@
 """Changing a campaign's rules."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import datetime
 from pathlib import Path
@@ -8,21 +8,18 @@ from typing import TYPE_CHECKING
 
 import click
 
-from rulewright.campaign import house_rules, mends
+from rulewright.campaign import house_rules
 from rulewright.campaign.house_rules import Candidate, Preview
-from rulewright.cli.history import CASCADE_OPTION, DEBT_OPTION, chosen_way, with_options
+from rulewright.cli.history import CASCADE_OPTION, DEBT_OPTION, chosen_way, offering_ways
 from rulewright.cli.replies import written
-from rulewright.cli.verb import NUMBER, WHY_OPTION, Desk, Reply, verb
+from rulewright.cli.verb import FILE, NUMBER, WHY_OPTION, Desk, Reply, verb
 from rulewright.errors import Refused
 from rulewright.rules.edit import edited
-from rulewright.rules.importing import Corrections, ImportPlan, plan_import, read_file
-from rulewright.sheet.wording import listed
 
 if TYPE_CHECKING:
     from rulewright.cli.screen import Screen
 
 LINES_FOR_PEOPLE = 60
-FILE = click.Path(path_type=Path, readable=False)
 PREVIEW_OPTION = click.option("--preview", is_flag=True, help="Only say what it would do.")
 KEEP_OPTION = click.option(
     "--keep-added", is_flag=True, help="Keep the skills and the like that this campaign has added."
@@ -36,7 +33,7 @@ KEEP_OPTION = click.option(
 @WHY_OPTION
 def adopt(desk: Desk, source: str, preview: bool, keep_added: bool, why: str) -> Reply:
     """Change the campaign's rules. Past purchases keep their price."""
-    return _change(desk, house_rules.from_source(desk.visit, source), preview, why, keep_added)
+    return change_rules(desk, house_rules.from_source(desk.visit, source), preview, why, keep_added)
 
 
 @verb
@@ -45,7 +42,7 @@ def adopt(desk: Desk, source: str, preview: bool, keep_added: bool, why: str) ->
 def update(desk: Desk, preview: bool, why: str) -> Reply:
     """Move the house rules onto the bundled game as it is now installed."""
     candidate = house_rules.newer_base(desk.visit) or Candidate(desk.visit.rules, "")
-    return _change(desk, candidate, preview, why)
+    return change_rules(desk, candidate, preview, why)
 
 
 @verb
@@ -55,99 +52,9 @@ def update(desk: Desk, preview: bool, why: str) -> Reply:
 @WHY_OPTION
 def restore(desk: Desk, number: int, preview: bool, keep_added: bool, why: str) -> Reply:
     """Go back to version N of the rules."""
-    return _change(desk, house_rules.from_version(desk.visit, number), preview, why, keep_added)
-
-
-@verb
-@click.argument("file", type=FILE)
-@PREVIEW_OPTION
-@click.option("--into", default="", metavar="LADDER", help="The kind of thing that it lists.")
-@click.option("--sheet", default="", metavar="NAME", help="The sheet of a workbook.")
-@click.option("--header", type=click.IntRange(0), metavar="LINE", help="The headings. 0: none.")
-@click.option(
-    "--column",
-    multiple=True,
-    metavar="HEADING=FIELD",
-    help="What a column holds. Give its heading or number. With no field, it is left out.",
-)
-@click.option(
-    "--fill", multiple=True, metavar="FIELD=VALUE", help="A value for new rows that lack one."
-)
-@click.option("--skip", multiple=True, metavar="ROW", help="Leave out a row, by line or name.")
-@WHY_OPTION
-def import_(
-    desk: Desk,
-    file: Path,
-    preview: bool,
-    into: str,
-    sheet: str,
-    header: int | None,
-    column: Sequence[str],
-    fill: Sequence[str],
-    skip: Sequence[str],
-    why: str,
-) -> Reply:
-    """Add or update skills from a spreadsheet (CSV, TSV, xlsx, ods) or an indented list."""
-    if not all("=" in each for each in column):
-        raise click.UsageError("--column takes HEADING=FIELD, such as --column 1=name.")
-    columns = {each.rpartition("=")[0]: each.rpartition("=")[2] for each in column}
-    if not all("=" in each for each in fill):
-        raise click.UsageError("--fill takes FIELD=VALUE.")
-    values = {each.partition("=")[0]: each.partition("=")[2] for each in fill}
-    wanted = Corrections(sheet, header, into, columns, values, skip)
-    plan = plan_import(desk.visit.rules, read_file(file), wanted)
-    if plan.problems:
-        hint = "Nothing was imported. To correct a guess, see `rulewright rules import --help`."
-        raise Refused(*plan.problems, _guesses(plan), *_unused(plan), *_ways_on(plan), hint)
-    change = _change(desk, house_rules.from_import(desk.visit, plan), preview, why)
-    unchanged = len(plan.rows) - plan.added - plan.updated
-
-    def show(screen: "Screen") -> None:
-        screen.aside(_guesses(plan))
-        screen.warn(plan.notes)
-        for way_to_use in _unused(plan)[1:]:
-            screen.aside(way_to_use)
-        screen.say(f"{plan.added:,} new, {plan.updated:,} updated, {unchanged:,} unchanged.")
-        change.show(screen)
-
-    counts = {"added": plan.added, "updated": plan.updated, "unchanged": unchanged}
-    return Reply({**change.data, **counts, "notes": plan.notes}, show)
-
-
-def _guesses(plan: ImportPlan) -> str:
-    layout = plan.layout
-    names = {target.id: target.name for target in layout.targets}
-    columns = [
-        f"{layout.headings[place] or f'column {place + 1}'} as {names[key]}"
-        for place, key in enumerate(layout.columns)
-        if key
-    ]
-    sheet = f", from the sheet {layout.page.name}" if layout.page.name else ""
-    how = ", ".join(columns) or ("no known columns" if layout.columns else "a plain list")
-    return f"Read into {layout.ladder.plural}{sheet}: {how}."
-
-
-def _ways_on(plan: ImportPlan) -> Iterator[str]:
-    if plan.lacking:
-        fills = " ".join(f'--fill "{target.name}=VALUE"' for target in plan.lacking)
-        yield f"To give a value to every row that lacks one, add {fills}."
-    if plan.bad_lines:
-        yield f"To leave a row out, add --skip with its line, such as --skip {min(plan.bad_lines)}."
-
-
-def _unused(plan: ImportPlan) -> list[str]:
-    """Which columns were left out, and then how to use one."""
-    layout = plan.layout
-    unused = [
-        layout.headings[place] or str(place + 1)
-        for place, key in enumerate(layout.columns)
-        if not key and any(row.cell(place).strip() for row in layout.rows)
-    ]
-    if not unused:
-        return []
-    free = [target.id for target in layout.targets if target.id not in layout.columns]
-    way = f'To use one, add --column "{unused[0]}=FIELD", with {listed(free, "or")} for FIELD.'
-    return [f"Columns left out: {listed(unused)}.", *([way] if free else [])]
+    return change_rules(
+        desk, house_rules.from_version(desk.visit, number), preview, why, keep_added
+    )
 
 
 @verb
@@ -195,10 +102,8 @@ def rebuild(
     """Price a character's whole history again, under today's rules. `undo` takes it back."""
     holder, way = desk.holder(name), chosen_way(cascade, allow_debt)
     if not preview:
-        try:
+        with offering_ways():
             return written(desk, house_rules.rebuild(desk.visit, holder, way, why))
-        except mends.HasDependants as refusal:
-            raise with_options(refusal) from None
     found = house_rules.preview_rebuild(desk.visit, holder)
 
     def show(screen: "Screen") -> None:
@@ -215,7 +120,7 @@ def rebuild(
     return Reply({"preview": True, **asdict(found)}, show)
 
 
-def _change(
+def change_rules(
     desk: Desk, candidate: Candidate, only_preview: bool, why: str, keep_added: bool = False
 ) -> Reply:
     visit = desk.visit
@@ -265,6 +170,3 @@ def _show_lines(screen: "Screen", title: str, lines: Sequence[str]) -> None:
         screen.say(f"  {line}")
     if more := len(lines[LINES_FOR_PEOPLE:]):
         screen.aside(f"  And {more:,} more, which --json lists.")
-
-
-VERBS = (adopt, import_, update, versions, restore, save, rebuild)

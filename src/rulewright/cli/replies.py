@@ -62,6 +62,8 @@ def roll_text(roll: "RollView") -> str:
     modifiers = ", ".join(f"{label} {amount}" for label, amount in result.modifiers)
     options = f", with {listed(result.options)}" if result.options else ""
     text = f"{roll.name}{options}: {result.throw.text}"
+    if roll.outcome and result.needed:
+        text += f", needed {result.needed}"
     if modifiers:
         text += f", modifier {signed(result.modifier)} ({modifiers})"
     target = "" if result.target is None or not roll.outcome else f" against {result.target}"

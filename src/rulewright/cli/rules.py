@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 import click
 
 from rulewright.analysis.examples import failures
-from rulewright.cli.verb import Desk, Reply, verb
+from rulewright.cli.verb import FILE, Desk, Reply, verb
 from rulewright.rules import BadRules, load, read_layers
 from rulewright.rules.locate import locate
 
@@ -38,7 +38,7 @@ def check(desk: Desk, source: str) -> Reply:
 
 
 @verb
-@click.argument("file", type=click.Path(path_type=Path, readable=False))
+@click.argument("file", type=FILE)
 @click.option("--extends", metavar="RULES", help="Start empty house rules on this game or file.")
 def new(desk: Desk, file: Path, extends: str | None) -> Reply:
     """Start a rules file: a small game that works, to make your own. It never overwrites."""
@@ -86,9 +86,14 @@ class RulesVerbs(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.ON_CAMPAIGN:
             return super().get_command(ctx, cmd_name)
-        from rulewright.cli.house_rules import VERBS
+        if cmd_name == "import":
+            from rulewright.cli.importing import import_
 
-        return next(command for command in VERBS if command.name == cmd_name)
+            return import_
+        from rulewright.cli import house_rules
+
+        command: click.Command = getattr(house_rules, cmd_name)
+        return command
 
 
 rules = RulesVerbs(

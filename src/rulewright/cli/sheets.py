@@ -110,6 +110,10 @@ def _show_sheet(screen: "Screen", view: SheetView, working: bool) -> None:
         if group.held:
             names = ", ".join(trait.name for trait in group.held)
             screen.say(f"{group.group.plural or group.group.name}: {names}")
+    if view.unshown_damage:
+        screen.say(f"Damage taken: {view.unshown_damage:,}")
+    for mark in view.marks:
+        screen.say(f"From a fight: {mark}")
     for number, each in enumerate(view.adjustments, 1):
         screen.say(f"Modifier {number}: {each.text} ({each.adjustment.label})")
     for choice in view.choices:

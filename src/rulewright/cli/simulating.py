@@ -10,7 +10,7 @@ from rulewright.analysis.simulator.results import Gain, Outcome, Share, Simulati
 from rulewright.analysis.tables import Table
 from rulewright.cli.fights import stage_in
 from rulewright.cli.spreadsheets import CSV_OPTION, check_csv, save_csv
-from rulewright.cli.verb import NUMBER, Desk, Reply, verb
+from rulewright.cli.verb import FILE, NUMBER, Desk, Reply, verb
 from rulewright.cli.watching import watching
 from rulewright.play.fight.state import Line
 
@@ -21,7 +21,7 @@ WORDS = ("Side", "Combatant", "Variant", "Verdict")
 
 
 @verb
-@click.argument("fight", type=click.Path(path_type=Path, readable=False), required=False)
+@click.argument("fight", type=FILE, required=False)
 @click.option("--fights", type=NUMBER, default=simulating.USUAL_FIGHTS, help="Default: 10,000.")
 @click.option("--seed", type=NUMBER, default=1, help="Another seed gives other dice.")
 @click.option("--vs", "variants", multiple=True, metavar="CHANGE", help="A variant to compare.")

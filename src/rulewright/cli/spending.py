@@ -12,6 +12,7 @@ from rulewright.campaign.views import Offer, TrackView
 from rulewright.cli.replies import how_to_pick, leading_to_picks, working_data, written
 from rulewright.cli.sheets import chance, purse
 from rulewright.cli.verb import NUMBER, Desk, Reply, verb
+from rulewright.errors import Refused
 
 if TYPE_CHECKING:
     from rulewright.cli.screen import Screen
@@ -117,20 +118,21 @@ def buy(
 def shop(desk: Desk, name: str, search: tuple[str, ...]) -> Reply:
     """List a character's own prices, with the odds before and after."""
     holder = desk.holder(name)
-    found = shelves.browse(desk.visit, holder, " ".join(search))
-    by_ladder = {
-        section.ladder.plural: [
-            (each, each.offer)
-            for each in section.tracks
-            if each.offer and (each.offer.cost_text or each.step or not section.ladder.pick)
-        ]
-        for section in found.sections
-    }
+    found = shelves.browse(desk.visit, holder, " ".join(search), guess=True)
+    stock = [each for section in found.sections for each in section.tracks]
+    offers = {each.track.id: offer for each in stock if (offer := _on_sale(each))}
+    # A parent with nothing left to buy is still listed, for its children are indented under it.
+    rules = desk.visit.rules
+    shown = {*offers, *(up.id for key in offers for up in rules.parents_of(rules.tracks[key]))}
 
     def show(screen: "Screen") -> None:
-        for plural, offers in by_ladder.items():
-            if offers:
-                screen.table((plural, "Next", ">Price", "Chance", ""), (_row(*o) for o in offers))
+        if not offers:
+            screen.say("Nothing on sale matches that." if search else "Nothing is on sale.")
+        elif found.guessed:
+            screen.aside("Nothing matches that. These names are the nearest.")
+        for section in found.sections:
+            if rows := [_row(each) for each in section.tracks if each.track.id in shown]:
+                screen.table((section.ladder.plural, "Next", ">Price", "Chance", ""), rows)
                 screen.say()
         if found.left_out:
             screen.aside(f"And {found.left_out:,} more. Add a word to search for.")
@@ -138,15 +140,22 @@ def shop(desk: Desk, name: str, search: tuple[str, ...]) -> Reply:
         screen.warn(how_to_pick(desk, holder))
 
     data = {
-        each.track.name: {"step": offer.goal, "cost": offer.cost, "reasons": offer.reasons}
-        for offers in by_ladder.values()
-        for each, offer in offers
+        rules.tracks[key].name: {"step": offer.goal, "cost": offer.cost, "reasons": offer.reasons}
+        for key, offer in offers.items()
     }
-    return Reply({"offers": data, "left_out": found.left_out}, show)
+    return Reply({"offers": data, "left_out": found.left_out, "guessed": found.guessed}, show)
 
 
-def _row(each: TrackView, offer: Offer) -> tuple[str, ...]:
-    name = "  " * each.depth + each.listed_name
+def _on_sale(each: TrackView) -> Offer | None:
+    """What could only have been picked at creation is no offer."""
+    offer = each.offer
+    return offer if offer and (offer.cost_text or each.step or not each.ladder.pick) else None
+
+
+def _row(each: TrackView) -> tuple[str, ...]:
+    name, offer = "  " * each.depth + each.listed_name, each.offer
+    if offer is None:
+        return (name, "", "", chance(each.check), f"At {each.step_text}." if each.step else "")
     barrier = offer.reasons[0] if offer.barred else ""
     return (name, offer.goal or "", offer.cost_text, _before_and_after(each, offer), barrier)
 
@@ -173,7 +182,10 @@ def wear(desk: Desk, name: str, gear: str, off: bool) -> Reply:
     visit, holder = desk.visit, desk.holder(name)
     if not off:
         return written(desk, spending.wear(visit, holder, gear))
-    group = (
-        visit.rules.groups.match(gear) or visit.rules.groups[visit.rules.traits.find(gear).group]
-    )
+    group = visit.rules.groups.match(gear)
+    if group is None:
+        trait, sheet = visit.rules.traits.find(gear), visit.sheet(visit.holder(holder))
+        if not sheet.has(trait):
+            raise Refused(f"{sheet.name} does not have {trait.name} on.")
+        group = visit.rules.groups[trait.group]
     return written(desk, spending.take_off(visit, holder, group.name))

@@ -6,13 +6,11 @@ from pathlib import Path
 import click
 
 from rulewright.analysis.tables import Table, as_csv
+from rulewright.cli.verb import FILE
 from rulewright.errors import Refused
 
 CSV_OPTION = click.option(
-    "--csv",
-    type=click.Path(path_type=Path, readable=False),
-    metavar="FILE",
-    help="Also write the tables to a .csv file.",
+    "--csv", type=FILE, metavar="FILE", help="Also write the tables to a .csv file."
 )
 
 
@@ -25,9 +23,7 @@ def check_csv(path: Path | None) -> None:
 
 
 def save_csv(path: Path | None, tables: Iterable[Table]) -> None:
-    check_csv(path)
-    try:
-        if path:
-            path.write_bytes(as_csv(tables))
-    except OSError as error:
-        raise Refused(f"{path} cannot be written: {error.strerror}.") from None
+    if path:
+        from rulewright.export import write_file
+
+        write_file(path, [as_csv(tables).decode()])

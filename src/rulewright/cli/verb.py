@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass
 from functools import cached_property, wraps
+from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NoReturn
 
@@ -19,9 +20,11 @@ if TYPE_CHECKING:
     from rulewright.campaign import Campaign, Visit
     from rulewright.cli.screen import Screen
 
+# Whoever opens the file says what is wrong with it, as a refusal and not as wrong usage.
+FILE = click.Path(path_type=Path, readable=False)
 CAMPAIGN_OPTION = click.option(
     "--campaign",
-    type=click.Path(path_type=Path, readable=False),
+    type=FILE,
     metavar="FILE",
     help="The campaign. Default: $RULEWRIGHT_CAMPAIGN, else the last one used.",
 )
@@ -102,9 +105,14 @@ NUMBER = Number()
 
 class Verb(click.Command):
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        # "-100" is an amount, not an option. A true minus sign gets it past the parser.
-        args = ["−" + each[1:] if re.fullmatch(r"-\d\S*", each) else each for each in args]
-        return super().parse_args(ctx, args)
+        options = (each for each in self.params if isinstance(each, click.Option))
+        takes_value = {name for each in options if not each.is_flag for name in each.opts}
+        typed = list(args)
+        for place, (before, word) in enumerate(pairwise(["", *args])):
+            # "-100" is an amount, not an option. A true minus sign gets it past the parser.
+            if re.fullmatch(r"-\d\S*", word) and before not in takes_value:
+                typed[place] = "−" + word[1:]
+        return super().parse_args(ctx, typed)
 
 
 def verb(function: Callable[..., Reply | None]) -> click.Command:

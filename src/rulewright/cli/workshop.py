@@ -1,6 +1,7 @@
 """The designer's questions: what do these rules come to, and how do they compare?"""
 
 from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -9,6 +10,7 @@ import click
 from rulewright.analysis import audit as auditing
 from rulewright.analysis import compare as comparing
 from rulewright.analysis.tables import Table, cell_data
+from rulewright.analysis.watch import Watch
 from rulewright.cli.spreadsheets import CSV_OPTION, check_csv, save_csv
 from rulewright.cli.verb import Desk, Reply, verb
 from rulewright.cli.watching import watching
@@ -74,8 +76,8 @@ def dice(
 ) -> Reply:
     """Chance by rank and target, and contests. Default: d20, 2d10 and 3d6."""
     bonuses = comparing.read_span(ranks, "ranks")
-    with watching(desk, "Comparing") as watch:
-        rolls = rolls or comparing.USUAL_DICE
+    rolls = rolls or comparing.USUAL_DICE
+    with _comparing(desk, csv) as watch:
         return _reply(comparing.compare_dice(rolls, bonuses, _targets(targets), under, watch), csv)
 
 
@@ -87,7 +89,7 @@ def dice(
 def ranks(desk: Desk, track: str, source: str, targets: str, csv: Path | None) -> Reply:
     """A game's own check at each step, and contests between steps."""
     rules = _rules(desk, source)
-    with watching(desk, "Comparing") as watch:
+    with _comparing(desk, csv) as watch:
         return _reply(comparing.compare_ranks(rules, track, _targets(targets), watch), csv)
 
 
@@ -97,7 +99,7 @@ def ranks(desk: Desk, track: str, source: str, targets: str, csv: Path | None) -
 @CSV_OPTION
 def classes(desk: Desk, names: tuple[str, ...], source: str, csv: Path | None) -> Reply:
     """Classes, level by level."""
-    with watching(desk, "Comparing") as watch:
+    with _comparing(desk, csv) as watch:
         return _reply(comparing.compare_classes(_rules(desk, source), names, watch), csv)
 
 
@@ -108,7 +110,7 @@ def classes(desk: Desk, names: tuple[str, ...], source: str, csv: Path | None) -
 def builds(desk: Desk, name: str, other: str, csv: Path | None) -> Reply:
     """Two characters, side by side."""
     one, two = (_sheet(desk, desk.holder(each)) for each in (name, other))
-    with watching(desk, "Comparing") as watch:
+    with _comparing(desk, csv) as watch:
         return _reply(comparing.compare_builds(one, two, watch=watch), csv)
 
 
@@ -122,7 +124,7 @@ def rules(desk: Desk, source: str, other: str, csv: Path | None) -> Reply:
 
     old, new = (load(source), load(other)) if other else (desk.visit.rules, load(source))
     party = [] if other else [_sheet(desk, e.id) for e in desk.visit.holders() if not e.retired]
-    with watching(desk, "Comparing") as watch:
+    with _comparing(desk, csv) as watch:
         return _reply(rules_compared(old, new, party, watch), csv)
 
 
@@ -131,6 +133,11 @@ compare = click.Group(
     [dice, ranks, classes, builds, rules],
     help="Compare dice, ranks, classes, builds or versions of the rules.",
 )
+
+
+def _comparing(desk: Desk, csv: Path | None) -> AbstractContextManager[Watch]:
+    check_csv(csv)
+    return watching(desk, "Comparing")
 
 
 def _rules(desk: Desk, source: str) -> Ruleset:

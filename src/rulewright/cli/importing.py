@@ -1,0 +1,109 @@
+"""Bringing a spreadsheet or a list into a campaign's rules."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from rulewright.campaign import house_rules
+from rulewright.cli.house_rules import PREVIEW_OPTION, change_rules
+from rulewright.cli.verb import FILE, WHY_OPTION, Desk, Reply, verb
+from rulewright.errors import Refused
+from rulewright.rules.importing import Corrections, ImportPlan, plan_import, read_file
+from rulewright.sheet.wording import listed
+
+if TYPE_CHECKING:
+    from rulewright.cli.screen import Screen
+
+
+@verb
+@click.argument("file", type=FILE)
+@PREVIEW_OPTION
+@click.option("--into", default="", metavar="LADDER", help="The kind of thing that it lists.")
+@click.option("--sheet", default="", metavar="NAME", help="The sheet of a workbook.")
+@click.option("--header", type=click.IntRange(0), metavar="LINE", help="The headings. 0: none.")
+@click.option(
+    "--column",
+    multiple=True,
+    metavar="HEADING=FIELD",
+    help="What a column holds. Give its heading or number. With no field, it is left out.",
+)
+@click.option(
+    "--fill", multiple=True, metavar="FIELD=VALUE", help="A value for new rows that lack one."
+)
+@click.option("--skip", multiple=True, metavar="ROW", help="Leave out a row, by line or name.")
+@WHY_OPTION
+def import_(
+    desk: Desk,
+    file: Path,
+    preview: bool,
+    into: str,
+    sheet: str,
+    header: int | None,
+    column: Sequence[str],
+    fill: Sequence[str],
+    skip: Sequence[str],
+    why: str,
+) -> Reply:
+    """Add or update skills from a spreadsheet (CSV, TSV, xlsx, ods) or an indented list."""
+    if not all("=" in each for each in column):
+        raise click.UsageError("--column takes HEADING=FIELD, such as --column 1=name.")
+    columns = {each.rpartition("=")[0]: each.rpartition("=")[2] for each in column}
+    if not all("=" in each for each in fill):
+        raise click.UsageError("--fill takes FIELD=VALUE.")
+    values = {each.partition("=")[0]: each.partition("=")[2] for each in fill}
+    wanted = Corrections(sheet, header, into, columns, values, skip)
+    plan = plan_import(desk.visit.rules, read_file(file), wanted)
+    if plan.problems:
+        hint = "Nothing was imported. To correct a guess, see `rulewright rules import --help`."
+        raise Refused(*plan.problems, _guesses(plan), *_unused(plan), *_ways_on(plan), hint)
+    change = change_rules(desk, house_rules.from_import(desk.visit, plan), preview, why)
+    unchanged = len(plan.rows) - plan.added - plan.updated
+
+    def show(screen: "Screen") -> None:
+        screen.aside(_guesses(plan))
+        screen.warn(plan.notes)
+        for way_to_use in _unused(plan)[1:]:
+            screen.aside(way_to_use)
+        screen.say(f"{plan.added:,} new, {plan.updated:,} updated, {unchanged:,} unchanged.")
+        change.show(screen)
+
+    counts = {"added": plan.added, "updated": plan.updated, "unchanged": unchanged}
+    return Reply({**change.data, **counts, "notes": plan.notes}, show)
+
+
+def _guesses(plan: ImportPlan) -> str:
+    layout = plan.layout
+    names = {target.id: target.name for target in layout.targets}
+    columns = [
+        f"{layout.headings[place] or f'column {place + 1}'} as {names[key]}"
+        for place, key in enumerate(layout.columns)
+        if key
+    ]
+    sheet = f", from the sheet {layout.page.name}" if layout.page.name else ""
+    how = ", ".join(columns) or ("no known columns" if layout.columns else "a plain list")
+    return f"Read into {layout.ladder.plural}{sheet}: {how}."
+
+
+def _ways_on(plan: ImportPlan) -> Iterator[str]:
+    if plan.lacking:
+        fills = " ".join(f'--fill "{target.name}=VALUE"' for target in plan.lacking)
+        yield f"To give a value to every row that lacks one, add {fills}."
+    if plan.bad_lines:
+        yield f"To leave a row out, add --skip with its line, such as --skip {min(plan.bad_lines)}."
+
+
+def _unused(plan: ImportPlan) -> list[str]:
+    """Which columns were left out, and then how to use one."""
+    layout = plan.layout
+    unused = [
+        layout.headings[place] or str(place + 1)
+        for place, key in enumerate(layout.columns)
+        if not key and any(row.cell(place).strip() for row in layout.rows)
+    ]
+    if not unused:
+        return []
+    free = [target.id for target in layout.targets if target.id not in layout.columns]
+    way = f'To use one, add --column "{unused[0]}=FIELD", with {listed(free, "or")} for FIELD.'
+    return [f"Columns left out: {listed(unused)}.", *([way] if free else [])]
