@@ -179,10 +179,15 @@ def test_numbers_are_read_as_people_type_them(typed, number):
     assert read_number(typed) == number
 
 
-@pytest.mark.parametrize("typed", ["", "6.000", "1,5", "1e3", "9" * 30])
+@pytest.mark.parametrize("typed", ["", "6.000", "1,5", "1e3"])
 def test_an_unclear_number_is_refused(typed):
     with pytest.raises(Refused, match="whole number"):
         read_number(typed)
+
+
+def test_an_endless_number_names_the_limit():
+    with pytest.raises(Refused, match="limit of 1,000,000,000,000"):
+        read_number("9" * 30)
 
 
 def test_real_dice_are_a_total_or_faces():

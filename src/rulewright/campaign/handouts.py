@@ -16,5 +16,5 @@ def handout(visit: Visit, holder: str, secrets: bool = False) -> SheetView:
 @reads
 def party_handouts(visit: Visit, secrets: bool = False) -> list[SheetView]:
     """Hidden characters are among the secrets."""
-    active = (holder for holder in visit.holders() if not holder.retired)
+    active = visit.in_play()
     return [handout(visit, each.id, secrets) for each in active if secrets or not each.hidden]

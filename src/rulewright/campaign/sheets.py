@@ -40,7 +40,7 @@ def sheet_view(visit: Visit, holder: str) -> SheetView:
 @reads
 def party(visit: Visit) -> list[SheetView]:
     """The sheets that this viewer may open, but for the retired."""
-    return [_view_of(visit, holder) for holder in visit.holders() if not holder.retired]
+    return [_view_of(visit, holder) for holder in visit.in_play()]
 
 
 @reads
@@ -67,7 +67,7 @@ def party_odds(
     """Everyone's chance at one track."""
     found = track_to_roll(visit.rules, track)
     kind = visit.rules.ladder_of(found).kind
-    holders = [each for each in visit.holders() if each.kind == kind and not each.retired]
+    holders = [each for each in visit.in_play() if each.kind == kind]
     return [(each, check_view(visit.sheet(each, True), found, mod, target)) for each in holders]
 
 

@@ -8,13 +8,13 @@ from difflib import get_close_matches
 
 from rulewright.campaign.lines import LogLine
 from rulewright.campaign.replaying import recorded
-from rulewright.campaign.sheets import sections
+from rulewright.campaign.sheets import ladders_on_sale, sections
 from rulewright.campaign.spending import purchase_order
 from rulewright.campaign.story import Storyteller
 from rulewright.campaign.track_view import check_view, in_tree_order, offer_view, track_view
 from rulewright.campaign.views import Offer, Section, TrackView
 from rulewright.campaign.visit import NotFound, Visit, reads
-from rulewright.rules import Ruleset, Track, fold
+from rulewright.rules import Ladder, Ruleset, Track, fold
 from rulewright.rules.fields import field_items
 from rulewright.rules.parts import Part
 from rulewright.sheet import Account, Holdings, quote
@@ -31,6 +31,7 @@ class Shelves:
     sections: tuple[Section, ...]
     left_out: int
     """How many more tracks match than are shown."""
+    on_sale: tuple[Ladder, ...]
     guessed: bool = False
     """Nothing matched the search, and these are the names nearest to it."""
 
@@ -68,7 +69,8 @@ def browse(
     if guessed:
         found = [track for track in stock if _is_near(words, track)]
     shown = sections(sheet, found[:MOST_SHOWN], visit.is_gm, priced=True)
-    return Shelves(shown, max(0, len(found) - MOST_SHOWN), guessed and bool(found))
+    on_sale = tuple(ladders_on_sale(sheet, visit.is_gm))
+    return Shelves(shown, max(0, len(found) - MOST_SHOWN), on_sale, guessed and bool(found))
 
 
 @reads

@@ -37,6 +37,8 @@ def clean_text(text: str, longest: int, what: str) -> str:
 def read_number(text: str, what: str = "The amount") -> int:
     """A whole number as people type it: "+5", "−5", "6,000" or "6 000"."""
     plain = unicodedata.normalize("NFKC", text).strip().replace("−", "-").replace("–", "-")
+    if re.fullmatch(r"[+-]?[0-9]{19,}", plain):
+        raise Refused(f"{what} is past the limit of {LARGEST_AMOUNT:,}.")
     if not re.fullmatch(r"[+-]? ?([0-9]{1,18}|[0-9]{1,3}([, '][0-9]{3}){1,5})", plain):
         raise Refused(f"{what} must be a whole number, not “{text[:40]}”.")
     return int(re.sub(r"[, ']", "", plain))

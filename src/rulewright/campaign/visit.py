@@ -109,6 +109,9 @@ class Visit:
         """Those whose sheets this viewer may open, by name."""
         return [holder for holder in self.everyone().values() if self.owns(holder)]
 
+    def in_play(self) -> list[Holder]:
+        return [holder for holder in self.holders() if not holder.retired]
+
     def holder(self, key: str) -> Holder:
         holder = self.everyone().get(key)
         if holder is None or not self.owns(holder):

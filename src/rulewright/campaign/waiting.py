@@ -33,7 +33,7 @@ def waiting(visit: Visit) -> list[Waiting]:
     owing = visit.campaign.ledger.waiting()
     if not owing:
         return []
-    own = {holder.id: holder for holder in visit.holders() if not holder.retired}
+    own = {holder.id: holder for holder in visit.in_play()}
     rules, found = visit.rules, []
     for key, subject in owing:
         entry = visit.campaign.ledger.get(key) if subject in own else None

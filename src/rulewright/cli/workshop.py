@@ -123,7 +123,7 @@ def rules(desk: Desk, source: str, other: str, csv: Path | None) -> Reply:
     from rulewright.campaign.comparing import rules_compared
 
     old, new = (load(source), load(other)) if other else (desk.visit.rules, load(source))
-    party = [] if other else [_sheet(desk, e.id) for e in desk.visit.holders() if not e.retired]
+    party = [] if other else [_sheet(desk, e.id) for e in desk.visit.in_play()]
     with _comparing(desk, csv) as watch:
         return _reply(rules_compared(old, new, party, watch), csv)
 

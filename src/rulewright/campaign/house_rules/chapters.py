@@ -42,6 +42,7 @@ COMBAT_LISTS = {
     "properties": ("Weapon properties", "property"),
     "moves": ("Manoeuvres", "manoeuvre"),
     "conditions": ("Conditions", "condition"),
+    "tactics": ("Tactics", "tactic"),
     "foes": ("Foes", "foe"),
 }
 
@@ -213,7 +214,7 @@ class _Writer:
     def _combat(self) -> Iterator[Block]:
         yield self._listed(COMBAT, "How a fight goes")
         for key, (title, noun) in COMBAT_LISTS.items():
-            if key != "foes" or self.secrecy.is_gm:
+            if key not in ("tactics", "foes") or self.secrecy.is_gm:
                 yield self._listed(f"{COMBAT}.{key}", title, noun)
 
     def _lead(self, address: str, key: str, family: Ladder | Group | None = None) -> Block:

@@ -100,7 +100,7 @@ def _listed(path: Path) -> Listed:
         with blaming_damage(path), Campaign.open(path) as campaign:
             # A campaign's front page shows the log, so damage there should be told here.
             story.log(Visit(campaign))
-            party = tuple(each.name for each in Visit(campaign).holders() if not each.retired)
+            party = tuple(each.name for each in Visit(campaign).in_play())
             return Listed(key_of(path), campaign.name, campaign.rules.name, party)
     except Refused as refusal:
         offer = backups.offer(path) if isinstance(refusal, Damaged) else ""

@@ -21,7 +21,7 @@ def page(here: Context) -> Response:
 @routes.get("/mine", Who.TABLE)
 def mine(here: Context) -> Response:
     """A player with one character goes straight to it."""
-    own = [holder for holder in here.visit.holders() if not holder.retired]
+    own = here.visit.in_play()
     return here.go(here.at("h", own[0].id) if here.seat and len(own) == 1 else here.at())
 
 

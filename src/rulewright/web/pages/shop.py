@@ -20,7 +20,6 @@ def shelves(here: Context) -> dict[str, object]:
         "view": sheets.sheet_view(visit, holder.id),
         "ladders": [each for each in visit.rules.ladders.values() if each.kind == holder.kind],
         "shelves": shop.browse(visit, holder.id, search, ladder, guess=True),
-        "on_sale": sheets.ladders_on_sale(visit.sheet(holder), visit.is_gm),
         "purchases": purchases,
         "last_bought": {track: each for each in purchases for track in each.tracks},
     }

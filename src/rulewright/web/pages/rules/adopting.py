@@ -73,7 +73,7 @@ def _moment(here: Context) -> str:
 
 
 def _versions(here: Context) -> dict[str, object]:
-    holders = [each for each in here.visit.holders() if not each.retired]
+    holders = here.visit.in_play()
     versions, summaries = house.versions(here.visit), house.summaries(here.visit)
     return {"versions": versions, "summaries": summaries, "holders": holders}
 

@@ -21,7 +21,7 @@ def ask(here: Context) -> Response:
     )
     if not currencies:
         raise Refused("This game has nothing to award.")
-    holders = [holder for holder in visit.holders() if not holder.retired]
+    holders = visit.in_play()
     return here.dialog("gm/award.html", currencies=currencies, holders=holders)
 
 

@@ -17,7 +17,7 @@ def ask(here: Context) -> Response:
     rules = visit.rules
     rollable = rolls.rollable(rules)
     kinds = {rules.ladder_of(track).kind for tracks in rollable.values() for track in tracks}
-    holders = [each for each in visit.holders() if each.kind in kinds and not each.retired]
+    holders = [each for each in visit.in_play() if each.kind in kinds]
     if len(holders) < 2:
         raise Refused("A contest takes two characters who can roll.")
     track = here.text("track") or commonest_track(visit)

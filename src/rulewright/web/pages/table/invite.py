@@ -87,7 +87,7 @@ def _hosts(here: Context) -> list[str]:
 def _seats(here: Context) -> dict[str, object]:
     visit, hosts = here.visit, _hosts(here)
     host = here.text("host") if here.text("host") in hosts else next(iter(hosts), "")
-    playing = [holder for holder in visit.holders() if not holder.retired]
+    playing = visit.in_play()
     invitations = [
         Invitation(
             seat,

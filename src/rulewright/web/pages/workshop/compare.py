@@ -97,7 +97,7 @@ def two_rules(here: Context) -> Response:
         # Another game's rules would make nonsense of the party's sheets.
         is_own = not any(here.text(side).startswith("game:") for side in ("old", "new"))
         is_own |= old.layers[0].name == new.layers[0].name == visit.rules.layers[0].name
-        party = [plans.sheet_of(visit, e.id) for e in visit.holders() if is_own and not e.retired]
+        party = [plans.sheet_of(visit, e.id) for e in visit.in_play() if is_own]
         names = (sources.short_name(here, "old"), sources.short_name(here, "new"))
         question = (old.hash, new.hash, names, tuple(frozenset(each.holdings) for each in party))
 

@@ -16,7 +16,7 @@ routes = Routes(Link("Workshop", "workshop", Who.TABLE))
 
 @routes.get("/workshop", Who.TABLE)
 def front(here: Context) -> Response:
-    holders = [each for each in here.visit.holders() if not each.retired]
+    holders = here.visit.in_play()
     return here.render("workshop/front.html", holders=holders)
 
 
