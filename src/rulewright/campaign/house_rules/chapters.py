@@ -42,7 +42,7 @@ COMBAT_LISTS = {
     "properties": ("Weapon properties", "property"),
     "moves": ("Manoeuvres", "manoeuvre"),
     "conditions": ("Conditions", "condition"),
-    "tactics": ("Tactics", "tactic"),
+    "tactics": ("Named tactics", "tactic"),
     "foes": ("Foes", "foe"),
 }
 
