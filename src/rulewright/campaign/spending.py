@@ -64,10 +64,11 @@ def buy(
     """`dice` are real rolls for what the steps grant. `quoted` is the price that was on show."""
     sheet = visit.sheet(visit.active_holder(holder))
     request = purchase_order(visit, sheet, holder, track, to, pay, choose, confirm)
-    today = quote(sheet, request)
-    if today.allowed and today.currency and quoted not in (None, today.cost):
-        price = money(today.cost or 0, today.currency)
-        raise Refused(f"The price has changed to {price}, so nothing was bought.")
+    if quoted is not None:
+        today = quote(sheet, request)
+        if today.allowed and today.currency and quoted != today.cost:
+            price = money(today.cost or 0, today.currency)
+            raise Refused(f"The price has changed to {price}, so nothing was bought.")
     return visit.submit(request.model_copy(update={"dice": tuple(dice)}), answers=answers)
 
 
