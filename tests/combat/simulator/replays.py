@@ -1,6 +1,6 @@
 """Plays a fight in the kernel and in the tracker, and compares the two."""
 
-from rulewright.combat.simulator import kernel_records as k
+from rulewright.combat.loop.records import FALLEN, HIT_POINTS, NOBODY, STANDING
 from rulewright.combat.simulator.kernel_loop import seed_of
 from rulewright.combat.simulator.pair_fight import NoQuickForm
 from rulewright.combat.simulator.players import PlainPlayer
@@ -25,14 +25,14 @@ def replayed(start, seed, fights):
         tracked, played = replayer.replay(), player.world.fighters[:-1]
         log = "\n".join(line.text for line in tracked.log)
         assert [
-            (me.sheet & k.HIT_POINTS, bool(me.state & k.STANDING), bool(me.state & k.FALLEN))
+            (me.sheet & HIT_POINTS, bool(me.state & STANDING), bool(me.state & FALLEN))
             for me in played
         ] == [
             (stance.hit_points, tracked.is_standing(who), stance.status == "down")
             for who, stance in enumerate(tracked.state.stances)
         ], log
         assert [me.luck for me in played] == replayer.luck, log
-        assert winner == sides_of(start).get(tracked.winner, k.NOBODY), log
+        assert winner == sides_of(start).get(tracked.winner, NOBODY), log
         assert player.world.round == tracked.state.round, log
         story.append(log)
     return "\n".join(story)

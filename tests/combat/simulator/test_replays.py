@@ -1,4 +1,4 @@
-"""The kernel orders a round by itself. These hold it to the tracker, draw for draw."""
+"""A simulated fight is one that the tracker would play, draw for draw."""
 
 from collections import Counter
 from random import Random

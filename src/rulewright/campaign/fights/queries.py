@@ -11,9 +11,9 @@ from rulewright.campaign.fights.step_history import head_of, step_of, steps_back
 from rulewright.campaign.fights.stored_fight import StoredFight, current_id, opened
 from rulewright.campaign.fights.terms import terms_of
 from rulewright.campaign.visit import Visit, reads
+from rulewright.combat.loop.sequence import place_in_order
 from rulewright.combat.tracker import NOBODY, Fight
 from rulewright.combat.tracker.moves import Prompt
-from rulewright.combat.tracker.rounds import place_in_order
 from rulewright.errors import Refused
 from rulewright.sheet.wording import listed
 
@@ -61,7 +61,7 @@ def fight_view(
         winner=fight.winner,
         prompt=prompt,
         combatants=tuple(combatant(stored, known, who) for who in shown),
-        order=tuple(sorted(counted, key=lambda who: _place(fight, who))),
+        order=_in_order(fight, counted),
         menus=tuple(found),
         waiting_for=tuple(_waiting_for(fight)),
         asides=tuple(asides),
@@ -150,8 +150,13 @@ def _condition_names(fight: Fight) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*(each.name for each in fight.combat.conditions.values()), *given]))
 
 
-def _place(fight: Fight, who: int) -> tuple[bool, int]:
-    return not fight.stance(who).in_volley, place_in_order(fight, who)
+def _in_order(fight: Fight, counted: Sequence[int]) -> tuple[int, ...]:
+    field = fight.as_field()
+
+    def place(who: int) -> tuple[bool, int]:
+        return not fight.stance(who).in_volley, place_in_order(field, field.fighters[who])
+
+    return tuple(sorted(counted, key=place))
 
 
 def _asides(fight: Fight, who: int) -> list[views.MenuOption]:

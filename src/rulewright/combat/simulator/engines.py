@@ -10,9 +10,10 @@ from pathlib import Path
 from platformdirs import user_cache_path
 
 from rulewright.combat import arithmetic, lots
+from rulewright.combat.loop import records, sequence, targeting
 from rulewright.combat.simulator import kernel_loop, kernel_records, kernel_tasks
 
-SOURCES = (arithmetic, lots, kernel_tasks, kernel_loop)
+SOURCES = (arithmetic, lots, sequence, targeting, kernel_tasks, kernel_loop)
 
 
 def can_compile() -> bool:
@@ -31,6 +32,6 @@ def cache_folder() -> Path:
 
 @cache
 def _fingerprint() -> str:
-    files = [Path(inspect.getfile(module)) for module in (*SOURCES, kernel_records)]
+    files = [Path(inspect.getfile(module)) for module in (*SOURCES, records, kernel_records)]
     texts = [each.read_bytes() for each in (*files, Path(__file__).with_name("jit.py"))]
     return sha256(b"\0".join([*texts, version("numba").encode()])).hexdigest()[:16]

@@ -5,16 +5,18 @@ import inspect
 import os
 from collections.abc import Sequence
 from dataclasses import is_dataclass
-from functools import cache
+from functools import cache, wraps
 from threading import Lock
 from typing import Annotated, Any, get_args, get_origin, get_type_hints
 
 import numba
 import numpy as np
 from llvmlite import ir  # type: ignore[import-untyped]
-from numba.extending import intrinsic, overload, register_jitable
+from numba.extending import intrinsic, overload, overload_method, register_jitable
 
 from rulewright.combat import lots
+from rulewright.combat.loop import sequence
+from rulewright.combat.loop.records import Host
 from rulewright.combat.simulator import engines, kernel_loop, kernel_tasks, tables
 from rulewright.combat.simulator.kernel_records import GUIDE_BITS, Bits64, Row, World
 from rulewright.combat.simulator.players import PlainPlayer, Tally, tally_of
@@ -23,22 +25,11 @@ from rulewright.combat.simulator.players import PlainPlayer, Tally, tally_of
 OPTIONS = {"_nrt": False, "error_model": "numpy"}
 # The rest are left as calls, since they are seldom made.
 INLINED = {
-    *("row_for", "outcome", "perform", "change_sheet", "take_state", "aim", "prepare"),
-    *(
-        "initiative_roll",
-        "take_turn",
-        "line_up",
-        "end_round",
-        "play_counts",
-        "set_up",
-        "play",
-        "next_luck",
-        "table_for",
-        "turn_order",
-        "is_tied",
-        "settle",
-        "enact",
-    ),
+    *("row_for", "table_for", "outcome", "next_luck", "perform", "enact", "change_sheet"),
+    *("take_state", "aim", "prepare", "roll_in_hand", "take_count", "take_turn", "line_up"),
+    *("place_in_order", "turn_order", "is_tied", "play_counts", "end_count", "settle"),
+    *("do_what_waited", "end_round", "turn_over", "pass_round", "next_round", "play_round"),
+    *("set_up", "play"),
 }
 # The slots in use are those from their number up to twice it, so that more can be laid out beside.
 FEWEST_SLOTS, MOST_SLOTS = 1 << 12, 1 << 20
@@ -156,10 +147,10 @@ def _take_place(line: Any, size: Any, order: Any) -> None:
 
 @cache
 def _compiled() -> Any:
-    own = (kernel_tasks.recall, kernel_loop.take_place, lots.unsigned, lots.signed)
+    own = (kernel_tasks.recall, sequence.take_place, lots.unsigned, lots.signed)
     inlined: Any = OPTIONS | {"forceinline": True}
     overload(kernel_tasks.recall, inlined, strict=False)(lambda lore, key: _recall)
-    overload(kernel_loop.take_place, inlined, strict=False)(lambda line, size, order: _take_place)
+    overload(sequence.take_place, inlined, strict=False)(lambda line, size, order: _take_place)
     overload(lots.unsigned, inlined)(lambda number: lambda number: np.uint64(number))
     overload(lots.signed, inlined)(lambda number: lambda number: np.int64(number))
     register_jitable(**OPTIONS)(_slot_for)
@@ -168,6 +159,9 @@ def _compiled() -> Any:
             if function.__module__ == module.__name__ and function not in own:
                 options = OPTIONS | {"forceinline": name in INLINED}
                 register_jitable(**options)(function)
+    for name in vars(Host):
+        if not name.startswith("_"):
+            _register_method(getattr(kernel_loop.KernelHost, name))
     folder = engines.cache_folder()
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -183,6 +177,18 @@ def _compiled() -> Any:
         config.CACHE_DIR = usual
     compiled(np.zeros(1, _layout(World)), np.zeros(1, _lore_layout()), np.uint64(0), 0, 0)
     return compiled
+
+
+def _register_method(method: Any) -> None:
+    """numba knows a named tuple's fields, but not its methods."""
+
+    @wraps(method)
+    def typed(host: Any, *others: Any) -> Any:
+        return method if host.instance_class is kernel_loop.KernelHost else None
+
+    options = OPTIONS | {"forceinline": method.__name__ in INLINED}
+    register: Any = overload_method
+    register(numba.types.NamedTuple, method.__name__, jit_options=options, strict=False)(typed)
 
 
 @cache

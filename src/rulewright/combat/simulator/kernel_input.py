@@ -1,9 +1,12 @@
 """A fight, at any moment of the tracker's, as the kernel's world."""
 
 from collections.abc import Iterator
+from dataclasses import fields
 from itertools import groupby
+from typing import Any
 
 from rulewright.combat import arithmetic
+from rulewright.combat.loop.records import Field, Fighter
 from rulewright.combat.simulator import kernel_records as k
 from rulewright.combat.simulator import tasks
 from rulewright.combat.simulator.pair_fight import ACTOR, OTHER, NoQuickForm, SheetState
@@ -12,77 +15,59 @@ from rulewright.combat.simulator.tables import Tables
 from rulewright.combat.tracker import Fight, casting, fight_sheets, rounds
 from rulewright.combat.tracker.state import NOBODY, AgendaStep
 
-AIMS = {"spread": k.SPREAD, "first": k.FIRST, "weakest": k.WEAKEST}
-ORDERS = {"round": k.EACH_ROUND, "once": k.ONCE, "sides": k.BY_SIDES}
-
 
 def world_of(tables: Tables) -> k.World:
-    fight, size = tables.fight, len(tables.fight.fighters)
-    combat, state, morale = fight.combat, fight.state, fight.combat.morale
+    fight, combat, state = tables.fight, tables.fight.combat, tables.fight.state
     later = list(_later(tables))
     opening = [*later, *_opening(tables)]
     blows = sum(each.attacks + 1 for each in fight.fighters)
     effects = max(len(move.effects) for move in combat.moves.values())
     if len(opening) + blows * effects > k.MOST_WAITING:
         raise NoQuickForm
+    field = fight.as_field()
+    fighters = [_fighter(tables, each) for each in field.fighters]
+    field.fighters = [*fighters, k.KernelFighter(place=field.fighter_count)]
     return k.World(
-        fighters=[*(_fighter(tables, who) for who in fight.everyone), k.KernelFighter(place=size)],
-        fighter_count=size,
-        order=ORDERS[combat.order] if combat.initiative_roll else k.FIXED,
+        **_parts_of(field),
         initiative_dice=tables.dice(combat.initiative_roll or "0"),
-        low_first=combat.first == "low",
-        simultaneous=combat.simultaneous,
         counts_heads=fight_sheets.counts_heads(fight),
-        has_morale=any(each.tests_morale for each in fight.fighters) and morale is not None,
-        first_loss=bool(morale and morale.first_loss),
-        percent_left=morale.percent_left if morale else 0,
         draws_lots=not state.seed,
         first_round=state.round,
         last_round=combat.rounds,
-        first_volley=state.volley if state.agenda else combat.volley and state.round == 1,
+        first_volley=state.volley if state.agenda else rounds.opens_with_volley(fight),
         opening=opening,
         opening_count=len(opening),
         first_later_count=len(later),
         later=[k.Waiting() for _ in range(k.MOST_WAITING)],
-        line=[0] * size,
-        equals=[0] * size,
         lengths=[0] * (combat.rounds + 1),
         winners=[],
     )
 
 
-def _fighter(tables: Tables, who: int) -> k.KernelFighter:
-    fight = tables.fight
+def _parts_of(record: Field | Fighter) -> dict[str, Any]:
+    return {each.name: getattr(record, each.name) for each in fields(record)}
+
+
+def _fighter(tables: Tables, start: Fighter) -> k.KernelFighter:
+    fight, who = tables.fight, start.place
     fighter, stance, tactic = fight.fighters[who], fight.stance(who), fight.tactic(who)
     _must_be_usual(fight, who)
     heads = fight.heads(who) if fight_sheets.counts_heads(fight) else (0, 0)
     own = SheetState(tables.kinds[who], stance.hit_points, fighter.hit_points, stance.since, heads)
-    sheet = tables.sheet_number(own)
-    start = k.Footing(
-        state=tables.state_number(Bearing.of(fight, who), (sheet & k.CLASS_MASK) >> k.CLASS_SHIFT),
-        sheet=sheet,
-        partner=fight.partner_of(who),
-        foe=stance.foe,
-        count=k.NO_ROLL if stance.count is None else stance.count,
-        tie=rounds.tie_figure(fight, who),
-        roll=k.NO_ROLL if stance.roll is None else stance.roll,
-        lot=stance.lot,
-    )
+    start.sheet = tables.sheet_number(own)
+    sheet_class = (start.sheet & k.CLASS_MASK) >> k.CLASS_SHIFT
+    start.state = tables.state_number(Bearing.of(fight, who), sheet_class)
     uses = any(key not in fight.combat.moves for key in tactic.moves)
     uses |= bool(tactic.casts and casting.spells(fight, who))
     uses |= bool(stance.deed and stance.deed.kind == "use")
     is_picky = any(move.action and move.needs != "nothing" for move in fight.combat.moves.values())
     return k.KernelFighter(
+        **_parts_of(start),
         start=start,
-        place=who,
-        side=rounds.side_of(fight, who),
-        aims=AIMS[tactic.target],
+        first_partner=fight.partner_of(who),
         looks=bool(uses or is_picky or tactic.moves or stance.deed),
         watches=(~k.IN_FRONT if uses else 0) | (k.IN_FRONT if tactic.shields else 0),
-        tests_morale=fighter.tests_morale,
-        is_counted=stance.status != "removed",
         hit_dice=tables.dice(fighter.hit_dice) if fighter.hit_dice and not fight.state.seed else 0,
-        first_shaken=fight.state.shaken.get(fighter.side, 0),
     )
 
 

@@ -5,19 +5,16 @@ numbers and records.
 """
 
 from rulewright.combat import lots
+from rulewright.combat.loop import sequence, targeting
+from rulewright.combat.loop.records import ABLE, BEATEN, NOBODY, STANDING
 from rulewright.combat.lots import GOLDEN, MASK
 from rulewright.combat.simulator import kernel_records as k
 from rulewright.combat.simulator.kernel_records import (
-    ABLE,
     ARGUMENT_BITS,
-    BEATEN,
     CLASS_MASK,
     CLASS_SHIFT,
-    HIT_POINTS,
     KIND_BITS,
-    NOBODY,
     SHEET_SHIFT,
-    STANDING,
     STATE_BITS,
     STRIKING,
     KernelFighter,
@@ -64,7 +61,8 @@ def outcome(lore: Lore, task: int, setting: int, me: KernelFighter, other_state:
 
 
 def perform(world: World, lore: Lore, task: int, me: KernelFighter, other: KernelFighter) -> None:
-    row = outcome(lore, task, world.volley + (me.partner == other.place), me, other.state)
+    setting = k.VOLLEY * world.volley + (me.partner == other.place)
+    row = outcome(lore, task, setting, me, other.state)
     if row.aims_at_other:
         me.foe = other.place
     if not row.is_plain:
@@ -92,10 +90,14 @@ def see_through(
         if not row.next or world.rival == NOBODY:
             return
         if row.next_at == k.NEXT_FOE:
-            other, is_first = next_foe(world, me, other, is_first), False
-        elif row.next_at != k.SAME:
-            other = world.fighters[me.partner if row.next_at == k.PARTNER else in_need(world, me)]
-        row = outcome(lore, row.next, world.volley + (me.partner == other.place), me, other.state)
+            found, is_first = targeting.next_foe(world, me, other.place, is_first), False
+            other = world.fighters[world.fighter_count if found == NOBODY else found]
+        elif row.next_at == k.PARTNER:
+            other = world.fighters[me.partner]
+        elif row.next_at == k.FRIEND:
+            other = world.fighters[targeting.in_need(world, me)]
+        setting = k.VOLLEY * world.volley + (me.partner == other.place)
+        row = outcome(lore, row.next, setting, me, other.state)
 
 
 def enact(world: World, lore: Lore, row: Row, me: KernelFighter, other: KernelFighter) -> None:
@@ -147,18 +149,12 @@ def catch_up(world: World, lore: Lore) -> None:
     """Brings states into line with sheets, and sees who stands."""
     nobody = world.fighters[world.fighter_count]
     while world.is_stirred:
-        world.lead = world.rival = NOBODY
         for who in range(world.fighter_count):
             me = world.fighters[who]
             if me.is_stale:
                 me.is_stale, kind = False, (me.sheet & CLASS_MASK) >> CLASS_SHIFT
                 enact(world, lore, outcome(lore, k.RESTOCK, 0, me, kind), me, nobody)
-            if not me.state & STANDING:
-                world.has_losses = True
-            elif world.lead == NOBODY:
-                world.lead = who
-            elif world.rival == NOBODY and me.side != world.fighters[world.lead].side:
-                world.rival = who
+        sequence.see_who_stands(world)
         world.is_stirred = False
         for who in range(world.fighter_count if world.counts_heads else 0):
             me = world.fighters[who]
@@ -176,74 +172,10 @@ def heads(world: World, me: KernelFighter) -> tuple[int, int]:
     return friends, foes
 
 
-def aim(world: World, me: KernelFighter) -> KernelFighter:
-    """The twin of `Battlefield.aim`."""
-    if me.aims == k.FIRST:
-        is_led = world.fighters[world.lead].side == me.side
-        return world.fighters[world.lead + is_led * (world.rival - world.lead) & INDEX]
-    if me.aims == k.SPREAD and me.foe != NOBODY:
-        foe = world.fighters[me.foe]
-        if foe.state & STANDING and foe.side != me.side:
-            return foe
-    return pick_foe(world, me)
-
-
-def pick_foe(world: World, me: KernelFighter) -> KernelFighter:
-    for who in range(world.fighter_count):
-        other = world.fighters[who]
-        other.merit = other.sheet & HIT_POINTS if me.aims == k.WEAKEST else 0
-    for who in range(world.fighter_count if me.aims == k.SPREAD else 0):
-        other = world.fighters[who]
-        if other.state & STANDING and other.foe != NOBODY:
-            world.fighters[other.foe].merit += 1
-    least, among = HIT_POINTS + 1, 0
-    for who in range(world.fighter_count):
-        other = world.fighters[who]
-        if other.state & STANDING and other.side != me.side and other.merit <= least:
-            among = among if other.merit == least else 0
-            least, world.equals[among] = other.merit, who
-            among += 1
-    picked = lots.pick(world.seed, me.place, world.round, among) if among > 1 else 0
-    return world.fighters[world.equals[picked]]
-
-
-def next_foe(world: World, me: KernelFighter, last: KernelFighter, is_first: bool) -> KernelFighter:
-    """The twin of `Battlefield.further_foes`."""
-    best = world.fighters[world.fighter_count]
-    for who in range(world.fighter_count):
-        other = world.fighters[who]
-        other.is_struck = who == last.place or (other.is_struck and not is_first)
-        is_open = other.state & STANDING and other.side != me.side and not other.is_struck
-        if is_open and (best.place == world.fighter_count or other.lot < best.lot):
-            best = other
-    return best
-
-
-def in_need(world: World, me: KernelFighter) -> int:
-    """The twin of `Battlefield.in_need`."""
-    worst, least = NOBODY, 1 << 62
-    for who in range(world.fighter_count):
-        other = world.fighters[who]
-        left = ((other.sheet & HIT_POINTS) << 32) + other.lot
-        if (
-            other.state & STANDING
-            and other.side == me.side
-            and other.sheet & k.IN_NEED
-            and left < least
-        ):
-            worst, least = who, left
-    return worst
-
-
 def look_round(world: World, lore: Lore, me: KernelFighter) -> None:
     """Puts into a state what its tactic would see."""
-    friends, foes = heads(world, me)
-    needy, seen = in_need(world, me), foes << k.FOES_SHIFT
+    needy, seen = targeting.in_need(world, me), heads(world, me)[1] << k.FOES_SHIFT
     if needy != NOBODY:
         seen += k.SELF_IN_NEED if needy == me.place else k.FRIEND_IN_NEED
-    is_in_front = friends > 1
-    for who in range(me.place):
-        other = world.fighters[who]
-        is_in_front &= not (other.state & STANDING and other.side == me.side)
-    seen = (seen + is_in_front * k.IN_FRONT) & me.watches
+    seen = (seen + targeting.is_in_front(world, me) * k.IN_FRONT) & me.watches
     me.state = recall(lore, ((me.state << ARGUMENT_BITS) + seen << KIND_BITS) + k.OF_SURROUNDINGS)

@@ -18,7 +18,7 @@ from rulewright.combat.simulator.pair_fight import (
     PairMember,
 )
 from rulewright.combat.simulator.tasks import Task
-from rulewright.combat.tracker import Fight, rounds
+from rulewright.combat.tracker import Fight
 from rulewright.combat.tracker.state import NOBODY, Stance
 from rulewright.progress import PastLimit
 from rulewright.sheet.requests import Applied
@@ -38,19 +38,9 @@ class Bearing(NamedTuple):
 
     @classmethod
     def of(cls, fight: Fight, who: int) -> "Bearing":
-        stance = fight.stance(who)
-        flags = {
-            k.PRESENT: fight.is_present(who),
-            k.STANDING: fight.is_standing(who),
-            k.ABLE: fight.can_act(who),
-            k.ACTED: stance.acted,
-            k.BEATEN: fight.is_beaten(who),
-            k.FALLEN: stance.status == "down",
-            k.FLED: stance.status in ("fled", "surrendered"),
-        }
         changes = tuple(each for to, each in fight.applied if to == who)
         is_held = fight.holder_of(who) != NOBODY
-        return cls(stance, is_held, sum(flag for flag in flags if flags[flag]), changes)
+        return cls(fight.stance(who), is_held, fight.flags(who), changes)
 
 
 @dataclass(frozen=True)
@@ -111,7 +101,7 @@ def _rehearsed(start: PairFight, task: Task) -> list[PairOutcome]:
 
 def _outcome(start: PairFight, end: Fight, bound: int) -> PairOutcome:
     stance, deferred, agenda = end.stance(ACTOR), tuple(end.state.deferred), end.state.agenda
-    row = k.Row(bound, count=stance.count or 0, tie=rounds.tie_figure(end, ACTOR))
+    row = k.Row(bound, count=stance.count or 0, tie=end.tie_figure(ACTOR))
     if abs(row.count) > arithmetic.LARGEST_COUNT:
         raise NoQuickForm
     row.aims_at_other, row.aims_at_partner = stance.foe == OTHER, stance.foe == ACTORS_PARTNER

@@ -11,7 +11,7 @@ from rulewright.combat.simulator.kernel_loop import play_batch, seed_of
 from rulewright.combat.simulator.pair_outcomes import PairOutcomes
 from rulewright.combat.simulator.sample_fight import by_the_tracker
 from rulewright.combat.simulator.tables import Tables
-from rulewright.combat.tracker import Fight
+from rulewright.combat.tracker import NOBODY, Fight
 
 
 @dataclass
@@ -68,7 +68,7 @@ class TrackerPlayer:
         sides = [each.side for each in self.fight.fighters]
         for index in range(first, first + count):
             fight = by_the_tracker(self.fight, seed_of(start, index))
-            winners.append(k.NOBODY if fight.winner is None else sides.index(fight.winner))
+            winners.append(NOBODY if fight.winner is None else sides.index(fight.winner))
             tally.lengths[min(fight.state.round, fight.combat.rounds)] += 1
             for who, stance in enumerate(fight.state.stances):
                 tally.falls[who] += stance.status == "down"
@@ -87,5 +87,5 @@ def tally_of(world: Any) -> Tally:
             int, (me.wins, me.falls, me.flees)
         )
         tally.hit_points_left[who] = int(me.hit_points_left)
-    tally.wins[k.NOBODY] = int(world.fighters[world.fighter_count].wins)
+    tally.wins[NOBODY] = int(world.fighters[world.fighter_count].wins)
     return tally

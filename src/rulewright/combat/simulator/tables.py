@@ -7,6 +7,7 @@ from copy import copy
 from typing import Generic, NamedTuple, TypeVar
 
 from rulewright.combat import arithmetic, lots
+from rulewright.combat.loop.records import FLAG_BITS, HIT_POINTS, IN_NEED
 from rulewright.combat.simulator import kernel_records as k
 from rulewright.combat.simulator import tasks
 from rulewright.combat.simulator.pair_fight import (
@@ -70,7 +71,7 @@ class Tables(dict[int, int]):
         self._sheets = Register[SheetState](20)
         self._sheet_numbers: dict[SheetState, int] = {}
         self._classes = Register[tuple[Hashable, SheetState]](k.SHEET_SHIFT - k.CLASS_SHIFT)
-        self._states = Register[_KernelState](k.STATE_BITS - k.FLAG_BITS)
+        self._states = Register[_KernelState](k.STATE_BITS - FLAG_BITS)
         self._changes = Register[tuple[Applied, ...]](k.ARGUMENT_BITS)
         self._actions: dict[int, dict[str, bool]] = {}
         self._guards: set[int] = set()
@@ -93,8 +94,8 @@ class Tables(dict[int, int]):
             self.heed()
             found = self._rehearsed(rest)
         elif kind == k.OF_SURROUNDINGS:
-            state = self._states[subject >> k.FLAG_BITS]._replace(surroundings=argument)
-            found = self._number(state, subject % (1 << k.FLAG_BITS))
+            state = self._states[subject >> FLAG_BITS]._replace(surroundings=argument)
+            found = self._number(state, subject % (1 << FLAG_BITS))
         else:
             found = self.sheet_number(self._changed(self._sheets[subject], kind, argument))
         self[key] = found
@@ -111,13 +112,13 @@ class Tables(dict[int, int]):
 
     def sheet_number(self, sheet: SheetState) -> int:
         if sheet not in self._sheet_numbers:
-            if sheet.most > k.HIT_POINTS:
+            if sheet.most > HIT_POINTS:
                 raise NoQuickForm
             name = self._kinds[sheet.kind][0]
             found = class_of(self._solo(sheet), name, self._actions[sheet.kind], self._met)
             number = self._sheets.number(sheet, sheet) << k.SHEET_SHIFT
             number += self._classes.number(found, (found, sheet)) << k.CLASS_SHIFT
-            number += k.IN_NEED * arithmetic.is_in_need(sheet.hit_points, sheet.most)
+            number += IN_NEED * arithmetic.is_in_need(sheet.hit_points, sheet.most)
             self._sheet_numbers[sheet] = number + sheet.hit_points
         return self._sheet_numbers[sheet]
 
@@ -128,7 +129,7 @@ class Tables(dict[int, int]):
 
     def _number(self, state: _KernelState, flags: int) -> int:
         return (
-            self._states.number((state.stance.frozen(), *state[1:]), state) << k.FLAG_BITS
+            self._states.number((state.stance.frozen(), *state[1:]), state) << FLAG_BITS
         ) + flags
 
     def _solo(self, sheet: SheetState) -> PairFight:
@@ -160,11 +161,11 @@ class Tables(dict[int, int]):
         rest, other = divmod(key, 1 << k.STATE_BITS)
         rest, actor = divmod(rest, 1 << k.STATE_BITS)
         number, setting = divmod(rest, 4)
-        states = [self._states[actor >> k.FLAG_BITS]]
+        states = [self._states[actor >> FLAG_BITS]]
         if number == k.RESTOCK:
             states[0] = states[0]._replace(sheet_class=other)
         elif other:
-            states.append(self._states[other >> k.FLAG_BITS])
+            states.append(self._states[other >> FLAG_BITS])
         members = list(map(self._member, states))
         outcomes = self._outcomes.of(self.fight, self._tasks[number], members, setting)
         rows = [self._row(each, states, (actor, other * (len(states) > 1))) for each in outcomes]

@@ -57,7 +57,7 @@ def rehearse(task: Task, fight: PairFight) -> list[Ending]:
             fight.let_go(ACTOR)
             fight.let_go(fight.holder_of(ACTOR))
         case "end_round":
-            rounds.end_round_for(fight, ACTOR)
+            rounds.pass_round(fight, ACTOR)
         case "restock":
             pass
         case _:

@@ -1,13 +1,24 @@
 """Who is in a fight, how each stands, and whom a tactic picks among them."""
 
-from collections import Counter
 from collections.abc import Sequence
 
-from rulewright.combat import arithmetic, lots
+from rulewright.combat import arithmetic
+from rulewright.combat.loop import records as loop
+from rulewright.combat.loop import sequence, targeting
 from rulewright.combat.tracker.records import Arm, Combatant, FightRules
 from rulewright.combat.tracker.state import NOBODY, Stance, State
 from rulewright.rules import Catalog
 from rulewright.rules.combat.schema import FightCondition, Manoeuvre, Tactic
+
+_AIMS = {"spread": loop.SPREAD, "first": loop.FIRST, "weakest": loop.WEAKEST}
+_ORDERS = {"round": loop.EACH_ROUND, "once": loop.ONCE, "sides": loop.BY_SIDES}
+_STATUS_FLAGS = {
+    "standing": loop.PRESENT,
+    "down": loop.FALLEN,
+    "fled": loop.FLED,
+    "surrendered": loop.FLED,
+    "removed": 0,
+}
 
 
 class Battlefield:
@@ -75,8 +86,10 @@ class Battlefield:
         return self.stance(who).hit_points <= 0 or self.stance(who).is_drained
 
     def can_act(self, who: int) -> bool:
-        is_free = not self.stance(who).stopped_by
-        return is_free and self.is_standing(who) and all(e.acts for e in self.conditions(who))
+        stance = self.state.stances[who]
+        if stance.stopped_by or not self.is_standing(who):
+            return False
+        return not stance.conditions or all(each.acts for each in self.conditions(who))
 
     def holder_of(self, who: int) -> int:
         return next((each for each in self.everyone if self.stance(each).holds == who), NOBODY)
@@ -124,33 +137,91 @@ class Battlefield:
         return len(self.friends(who)), len(self.foes(who))
 
     def is_in_front(self, who: int) -> bool:
-        line = self.friends(who)
-        return len(line) > 1 and line[0] == who
+        field = self.as_field()
+        return targeting.is_in_front(field, field.fighters[who])
 
     def aim(self, who: int) -> int:
         """The foe whom its tactic picks."""
-        foes, way = self.foes(who), self.tactic(who).target
-        if not foes or way == "first":
-            return next(iter(foes), NOBODY)
-        if way == "weakest":
-            health = self.apparent_health or [each.hit_points for each in self.state.stances]
-            merits = {foe: health[foe] for foe in foes}
-        elif self.stance(who).foe in foes:
-            return self.stance(who).foe
-        else:
-            attackers = Counter(self.stance(i).foe for i in self.everyone if self.is_standing(i))
-            merits = {foe: attackers[foe] for foe in foes}
-        least = min(merits.values())
-        best = [foe for foe in foes if merits[foe] == least]
-        return best[lots.pick(self.state.seed, who, self.state.round, len(best))]
+        field = self.as_field()
+        for fighter, health in zip(field.fighters, self.apparent_health, strict=False):
+            fighter.sheet = health
+        return targeting.aim(field, field.fighters[who])
 
     def further_foes(self, who: int, first: int, most: int) -> tuple[int, ...]:
         """The other targets of an action that takes several."""
-        others = (foe for foe in self.foes(who) if foe != first)
-        return tuple(sorted(others, key=lambda foe: self.stance(foe).lot)[:most])
+        field, found = self.as_field(), [first]
+        for _ in range(most):
+            foe = targeting.next_foe(field, field.fighters[who], found[-1], len(found) == 1)
+            if foe == NOBODY:
+                break
+            found.append(foe)
+        return tuple(found[1:])
 
     def in_need(self, who: int) -> int:
-        """The worst hurt of its side, if anyone is badly so."""
-        left = {i: (self.stance(i).hit_points, self.stance(i).lot) for i in self.friends(who)}
-        needy = (i for i in left if arithmetic.is_in_need(left[i][0], self.fighters[i].hit_points))
-        return min(needy, key=left.__getitem__, default=NOBODY)
+        field = self.as_field()
+        return targeting.in_need(field, field.fighters[who])
+
+    def as_field(self) -> loop.Field:
+        """This moment, as `combat.loop` reads it."""
+        combat, state, morale, size = (
+            self.combat,
+            self.state,
+            self.combat.morale,
+            len(self.fighters),
+        )
+        sides: dict[str, int] = {}
+        field = loop.Field(
+            fighters=[
+                self._as_fighter(who, sides.setdefault(each.side, who))
+                for who, each in enumerate(self.fighters)
+            ],
+            fighter_count=size,
+            order=_ORDERS[combat.order] if combat.initiative_roll else loop.FIXED,
+            low_first=combat.first == "low",
+            simultaneous=combat.simultaneous,
+            has_morale=morale is not None,
+            first_loss=bool(morale and morale.first_loss),
+            percent_left=morale.percent_left if morale else 0,
+            seed=state.seed,
+            round=state.round,
+            volley=state.volley,
+            later_count=len(state.deferred),
+            line=[0] * size,
+            equals=[0] * size,
+        )
+        sequence.see_who_stands(field)
+        return field
+
+    def _as_fighter(self, who: int, side: int) -> loop.Fighter:
+        fighter, stance = self.fighters[who], self.state.stances[who]
+        is_in_need = arithmetic.is_in_need(stance.hit_points, fighter.hit_points)
+        return loop.Fighter(
+            place=who,
+            side=side,
+            state=self.flags(who),
+            sheet=min(stance.hit_points, loop.HIT_POINTS) + loop.IN_NEED * is_in_need,
+            foe=stance.foe,
+            count=loop.UNROLLED if stance.count is None else stance.count,
+            tie=self.tie_figure(who),
+            roll=loop.UNROLLED if stance.roll is None else stance.roll,
+            lot=stance.lot or who,
+            aims=_AIMS[self.tactic(who).target],
+            tests_morale=fighter.tests_morale,
+            is_counted=stance.status != "removed",
+            shaken=self.state.shaken.get(fighter.side, 0),
+        )
+
+    def flags(self, who: int) -> int:
+        stance = self.state.stances[who]
+        return (
+            _STATUS_FLAGS[stance.status]
+            + loop.STANDING * self.is_standing(who)
+            + loop.ABLE * self.can_act(who)
+            + loop.ACTED * stance.acted
+            + loop.BEATEN * self.is_beaten(who)
+        )
+
+    def tie_figure(self, who: int) -> int:
+        if self.combat.tie_break:
+            return arithmetic.as_tie(-self.fighters[who].tie_break)
+        return arithmetic.as_tie(self.stance(who).speed if self.rules.faster_wins_ties else 0)

@@ -1,6 +1,6 @@
 """The end of a fight, and opening it again."""
 
-from rulewright.combat.tracker import fight_sheets, rounds, sheet_changes
+from rulewright.combat.tracker import fight_sheets, scheduler, sheet_changes
 from rulewright.combat.tracker.base_fight import BaseFight
 from rulewright.combat.tracker.battlefield import Battlefield
 
@@ -12,7 +12,7 @@ def is_decided(fight: Battlefield) -> bool:
 
 def close(fight: BaseFight) -> None:
     """What was waiting for the end of the count happens first."""
-    rounds.settle(fight)
+    scheduler.settle(fight)
     record(fight)
     fight.say(f"{fight.state.outcome}.")
     for who in fight.everyone:
@@ -43,8 +43,8 @@ def reopen(fight: BaseFight) -> None:
         return
     state.outcome, state.winner, state.ended, state.volley = "", None, False, False
     # A side that has been made up again is judged by its losses from here on.
-    state.shaken = rounds.how_shaken(fight)
+    state.shaken = scheduler.how_shaken(fight)
     if state.agenda:
         state.agenda.clear()
-        rounds.end_round(fight)
+        scheduler.end_round(fight)
     fight.say("The fight goes on.")

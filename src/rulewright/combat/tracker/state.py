@@ -7,6 +7,7 @@ from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from rulewright.combat.loop import records
 from rulewright.sheet import Posting
 from rulewright.sheet.actions.exchange_state import Progress
 from rulewright.sheet.checks.results import CheckResult
@@ -26,7 +27,7 @@ UnaskedKind = Literal["next", "begin_use", "effect", "apply", "settle", "settle_
 StepKind = RollKind | RulingKind | ChoiceKind | UnaskedKind
 DeferredKind = Literal["flee", "drop", "lose", "free", "afflict", "hold"]
 Weight = Literal["heading", "faint", "plain", "harm", "fall"]
-NOBODY = -1
+NOBODY = records.NOBODY
 _FREEZING: dict[type, Callable[[Any], Hashable]] = {
     list: tuple,
     dict: lambda each: tuple(each.items()),

@@ -16,6 +16,7 @@ from rulewright.combat.tracker import (
     legality,
     moves,
     rounds,
+    scheduler,
     steps,
     tactics,
     turns,
@@ -94,8 +95,9 @@ class Fight(BaseFight):
         """Those whose initiative is being rolled. `call_on` takes them in any order."""
         if self.prompt.purpose != "initiative":
             return []
-        listed = (step.who for step in self.state.agenda if step.do == "initiative")
-        due = [i for i in listed if self.can_act(i) and rounds.roll_in_hand(self, i) is None]
+        listed = [step.who for step in self.state.agenda if step.do == "initiative"]
+        rolls = zip(listed, scheduler.rolls_in_hand(self, *listed), strict=True)
+        due = [who for who, roll in rolls if roll is None and self.can_act(who)]
         if self.combat.order != "sides":
             return due
         return sorted({self.fighters[who].side: who for who in reversed(due)}.values())

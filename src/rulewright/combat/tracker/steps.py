@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from typing import assert_never
 
-from rulewright.combat.tracker import blow_effects, blows, rounds, uses
+from rulewright.combat.tracker import blow_effects, blows, rounds, scheduler, uses
 from rulewright.combat.tracker.base_fight import BaseFight
 from rulewright.combat.tracker.dice_prompts import roll_prompt
 from rulewright.combat.tracker.moves import Parry, Prompt, Rolled
@@ -46,14 +46,14 @@ def take_up(fight: BaseFight, step: AgendaStep) -> Prompt | None:  # noqa: C901
     """Gives a step's prompt or, if it needs no answer, carries it out."""
     match step.do:
         case "next":
-            rounds.next_count(fight)
+            scheduler.next_count(fight)
         case "settle":
-            rounds.settle(fight)
+            scheduler.settle(fight)
         case "settle_one":
             rounds.settle_one(fight, step)
         case "end_round":
-            rounds.end_round(fight)
-        case "initiative" if (roll := rounds.roll_in_hand(fight, step.who)) is not None:
+            scheduler.end_round(fight)
+        case "initiative" if (roll := scheduler.rolls_in_hand(fight, step.who)[0]) is not None:
             rounds.take_count(fight, step.who, roll)
         case "begin_use":
             uses.begin(fight, step)
