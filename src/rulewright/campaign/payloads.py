@@ -110,6 +110,8 @@ class FightStep(Harm):
     round: int
     after: int = 0
     """The entry that this one follows."""
+    cause: int = 0
+    """For a step that is no tap: the entry that ended the fight from a sheet."""
     outcome: str = ""
     """Set by the tap that ends the fight."""
     roster: JsonValue = None

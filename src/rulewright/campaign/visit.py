@@ -1,6 +1,7 @@
 """Who is asking, what they may see and do, and the one way that an entry gets written."""
 
 from collections.abc import Callable, Mapping, Sequence
+from contextvars import ContextVar
 from dataclasses import dataclass
 from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
@@ -20,6 +21,7 @@ from rulewright.store import Seat, Visibility
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
+_is_in_use_case = ContextVar("is_in_use_case", default=False)
 
 
 class Forbidden(Refused):
@@ -270,9 +272,26 @@ def writes(
             earlier = campaign.ledger.by_key(visit.stored_key) if visit.stored_key else None
             if earlier:
                 return Receipt(earlier.id, next(iter(earlier.subjects), ""), repeated=True)
-            return use_case(visit, *args, **kwargs)
+            is_within_another = _is_in_use_case.get()
+            token = _is_in_use_case.set(True)
+            try:
+                receipt = use_case(visit, *args, **kwargs)
+                if not (is_within_another or receipt.repeated):
+                    _follow_in_fight(campaign, receipt)
+            finally:
+                _is_in_use_case.reset(token)
+            return receipt
 
     return run
+
+
+def _follow_in_fight(campaign: Campaign, receipt: Receipt) -> None:
+    entry = campaign.ledger.get(receipt.entry)
+    if entry and entry.bears and campaign.ledger.latest_standing("fight"):
+        # Fights are built on this module, and are slow to import.
+        from rulewright.campaign.fights.sheet_endings import follow
+
+        follow(Visit(campaign), entry)
 
 
 def reads(

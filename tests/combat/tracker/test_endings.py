@@ -34,13 +34,54 @@ def test_a_lost_fight_stays_lost_until_newcomers_find_the_party_healed(table):
 def test_a_fight_that_is_lost_on_the_sheets_stays_lost_unless_that_is_undone(table):
     table.start("Bandit")
     blow = pools.hurt(table.gm, table.party, 99)
-    pools.heal(table.gm, table.party)
+    cure = pools.heal(table.gm, table.party)
     assert (table.view.winner, table.view.combatant(ODO).status) == ("Foes", "standing")
     assert queries.summons(table.gm) is None
     pools.hurt(table.gm, table.party[:1], 1)
-    mends.undo(table.gm, blow.entry + 1)
+    mends.undo(table.gm, cure.entry)
     mends.undo(table.gm, blow.entry)
     assert not table.view.is_over
+
+
+def lost_on_the_sheets(table):
+    """Sesska is blessed for some rounds, and the last of the party to stand."""
+    table.start("Bandit")
+    table.tap(moves.Hurt((ODO, ISOLDE, TAM), 99), moves.Afflict((SESSKA,), "blessed", 5))
+    assert is_blessed(table)
+    return pools.hurt(table.gm, [table.party[SESSKA]], 99).entry
+
+
+def is_blessed(table):
+    return bool(
+        table.gm.campaign.ledger.holdings(table.party[SESSKA]).lines(Account.CONDITION, "blessed")
+    )
+
+
+def test_an_end_on_the_sheets_lifts_what_any_end_does(table):
+    lost_on_the_sheets(table)
+    assert not is_blessed(table)
+    assert table.view.log[-1].text == "Victory: Foes."
+    assert [each.outcome for each in queries.past(table.gm)] == ["Victory: Foes."]
+
+
+@pytest.mark.parametrize("way", ["the fight's undo", "the last entry", "by its number"])
+def test_an_end_on_the_sheets_goes_and_comes_back_with_its_cause(table, way):
+    blow = lost_on_the_sheets(table)
+    with pytest.raises(Refused, match="followed from a change to a sheet"):
+        mends.undo(table.gm, table.view.version)
+    if way == "the fight's undo":
+        undoing = taps.undo(table.gm, table.view.id, table.view.version)
+    else:
+        undoing = mends.undo(table.gm, blow if way == "by its number" else None)
+    assert (table.view.is_over, is_blessed(table), table.damage(SESSKA)) == (False, True, 0)
+    mends.undo(table.gm, undoing.entry)
+    assert (table.view.winner, is_blessed(table)) == ("Foes", False)
+
+
+@pytest.mark.parametrize(("amount", "is_over"), [("1", False), ("50", True)])
+def test_an_end_on_the_sheets_follows_a_correction(table, amount, is_over):
+    mends.correct(table.gm, lost_on_the_sheets(table), amount)
+    assert (table.view.is_over, is_blessed(table)) == (is_over, not is_over)
 
 
 def test_a_second_wave_is_under_way_and_earns_its_own_award(table):

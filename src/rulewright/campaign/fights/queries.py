@@ -132,7 +132,7 @@ def past(visit: Visit) -> list[views.PastFight]:
         if start and head and (last := step_of(head)):
             outcomes = (step.outcome for step in steps_back(ledger, head.id) if step.outcome)
             outcome = next(outcomes, "")
-            if not found:  # Only the latest can be under way, or have been ended from a sheet.
+            if not found:  # Only the latest can be under way.
                 latest = opened(visit, start.fight).fight
                 outcome = latest.prompt.text if latest.is_over else ""
             found.append(views.PastFight(start.fight, start.name, entry.at, last.round, outcome))

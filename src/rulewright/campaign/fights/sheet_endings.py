@@ -1,49 +1,43 @@
-"""A fight can be ended from a sheet, by harm or a condition that no tap of it brought."""
+"""A fight can be ended from a sheet, by harm or a condition that no tap of it brought.
 
-from collections.abc import Mapping, Sequence
+Its end is then written as a step that names that entry as its `cause`, and goes when that does.
+"""
 
-from rulewright.combat.tracker import Combatant, Fight
-from rulewright.combat.tracker.records import FightRules
-from rulewright.combat.tracker.state import State
-from rulewright.sheet import Account, Holdings
-from rulewright.store import Ledger
+from contextlib import suppress
 
-HARMFUL = (Account.WOUNDS, Account.POOL, Account.CONDITION)
+from rulewright.campaign.fights.step_history import KINDS, head_of, step_of
+from rulewright.campaign.fights.stored_fight import current_id, field_after, opened
+from rulewright.campaign.history import mends
+from rulewright.campaign.payloads import payload_of
+from rulewright.campaign.visit import Visit
+from rulewright.combat.tracker.endings import is_decided
+from rulewright.errors import Refused
+from rulewright.sheet.timelines import Mend
+from rulewright.store import Entry
 
 
-def state_if_ended(
-    ledger: Ledger,
-    rules: FightRules,
-    fighters: Sequence[Combatant],
-    state: State,
-    sheets: Mapping[int, Holdings],
-    last_tap: int,
-) -> State | None:
-    """As it was at the first entry since `last_tap` that ended it, whoever was healed later."""
-    places = {fighters[who].holder: who for who in sheets}
-    entries = ledger.bearing_on(list(places), last_tap + 1)
-    postings = [
-        [
-            (places[key], each)
-            for key, own in ledger.postings(entry.id).items()
-            if key in places
-            for each in own
-        ]
-        for entry in entries
-    ]
-    then = {who: holdings.copy() for who, holdings in sheets.items()}
-    for who, posting in (each for of_entry in postings for each in of_entry):
-        then[who].post(posting.reversed())
-    # What the last one did shows in the sheets as they are.
-    for entry, of_entry in zip(entries[:-1], postings, strict=False):
-        if entry.undone or entry.kind == "mend" or ledger.linked_to(entry.id, "revises"):
-            continue
-        for who, posting in of_entry:
-            then[who].post(posting)
-        if any(e.account in HARMFUL and e.amount > 0 for _, e in of_entry):
-            fight = Fight(
-                rules, fighters, state.copy(), sheets={k: v.copy() for k, v in then.items()}
-            )
-            if fight.is_over:
-                return fight.state
-    return None
+def follow(gm: Visit, entry: Entry) -> None:
+    """Brings the latest fight into line with an entry that has just changed a sheet."""
+    fight = current_id(gm)
+    if entry.kind in KINDS or fight in entry.subjects:
+        return
+    _take_back_end(gm, fight, entry)
+    head = head_of(gm.campaign.ledger, fight)
+    field = field_after(gm, head) if head else None
+    if field is None or field.is_over or is_decided(field):
+        return
+    if any(fighter.holder in entry.subjects for fighter in field.fighters):
+        stored = opened(gm, fight)
+        if stored.fight.is_over:
+            stored.save(cause=entry.id)
+
+
+def _take_back_end(gm: Visit, fight: str, entry: Entry) -> None:
+    head, mend = head_of(gm.campaign.ledger, fight), payload_of(entry)
+    step = step_of(head)
+    if not (head and step and isinstance(mend, Mend)):
+        return
+    if step.cause in (*mend.reverses, *(each.entry for each in mend.revisions)):
+        # Once an award or a spent point rests on the end, it stands.
+        with suppress(Refused):
+            mends.undo(gm, head.id)

@@ -44,6 +44,8 @@ def why_not_step_back(ledger: Ledger, root: Entry) -> str:
     step = step_of(root)
     if step is None:
         return ""
+    if step.cause and (root.undone or standing_cause(ledger, root)):
+        return "The fight's end followed from a change to a sheet. Undo or redo that change."
     head = head_of(ledger, step.fight)
     if not root.undone:
         start = ledger.first_about(step.fight)
@@ -56,3 +58,13 @@ def why_not_step_back(ledger: Ledger, root: Entry) -> str:
     is_next = step.after == (head.id if head else 0)
     is_overtaken = latest is not None and latest.id > root.id
     return "" if is_next and not is_overtaken else "The fight has moved on since then."
+
+
+def standing_cause(ledger: Ledger, entry: Entry) -> int:
+    """The change to a sheet that this step followed from, unless that has been mended since."""
+    step = step_of(entry)
+    cause = ledger.get(step.cause) if step else None
+    if cause is None or cause.undone:
+        return 0
+    correction = ledger.linked_to(cause.id, "revises")
+    return 0 if correction and correction.id > entry.id else cause.id

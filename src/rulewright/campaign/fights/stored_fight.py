@@ -7,7 +7,6 @@ from typing import TypeVar
 from pydantic import JsonValue, TypeAdapter
 
 from rulewright.caching import cached_property
-from rulewright.campaign.fights.sheet_endings import state_if_ended
 from rulewright.campaign.fights.step_history import head_of, step_of
 from rulewright.campaign.payloads import FightStart, FightStep
 from rulewright.campaign.visit import Holder, NotFound, Receipt, Visit
@@ -66,7 +65,7 @@ class StoredFight:
     def sheet(self, holder: Holder) -> Sheet:
         return Sheet(self.rules, self.visit.campaign.ledger.holdings(holder.id))
 
-    def save(self) -> Receipt:
+    def save(self, cause: int = 0) -> Receipt:
         """A character's sheet is in the ledger, and is not stored a second time."""
         visit, fight = self.visit, self.fight
         roster, state = _without_sheets(fight.fighters), fight.state.copy()
@@ -79,6 +78,7 @@ class StoredFight:
             name=self.name,
             round=fight.state.round,
             after=self.version,
+            cause=cause,
             outcome=fight.prompt.text if fight.is_over and not self.was_over else "",
             roster_at=0 if is_new_roster else self.roster_at,
             roster=_compact(_ROSTER, roster) if is_new_roster else None,
@@ -176,9 +176,6 @@ def _read(visit: Visit, fight: str) -> StoredFight:
             if ledger.position_of(fighter.holder) >= head.id:
                 changed[who] = holdings
     was_over = bool(state.outcome) or is_decided(Battlefield(fight_rules(rules), roster, state))
-    if changed and not was_over:
-        ended = state_if_ended(ledger, fight_rules(rules), fighters, state, changed, head.id)
-        state = ended or state
     playing = Fight(fight_rules(rules), fighters, state, sheets=changed)
     known = (first.id, head.id, step.roster_at or head.id, roster, was_over)
     return StoredFight(visit, fight, start.name, start.seed, rules, playing, *known)

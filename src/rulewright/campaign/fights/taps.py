@@ -5,7 +5,7 @@ from random import Random
 
 from rulewright.campaign.actions import gm
 from rulewright.campaign.fights import amount_input
-from rulewright.campaign.fights.step_history import award_for, step_of
+from rulewright.campaign.fights.step_history import award_for, standing_cause, step_of
 from rulewright.campaign.fights.stored_fight import StoredFight, current_id, field_after, opened
 from rulewright.campaign.history import mends
 from rulewright.campaign.payloads import FightStep
@@ -88,7 +88,9 @@ def undo(visit: Visit, fight: str, version: int) -> Receipt:
     visit.must_be_gm()
     stored = _at(visit, fight, version)
     given = award_for(visit.campaign.ledger, stored.start)
-    return mends.undo(visit, max(stored.version, given.id if given else 0))
+    last = visit.campaign.ledger.get(max(stored.version, given.id if given else 0))
+    assert last is not None
+    return mends.undo(visit, standing_cause(visit.campaign.ledger, last) or last.id)
 
 
 @writes

@@ -6,6 +6,7 @@ from typing import Literal
 from rulewright.campaign.access.audience import Audience
 from rulewright.campaign.access.undo_permissions import UndoPermissions, root_of
 from rulewright.campaign.actions.deeds import positive
+from rulewright.campaign.fights.step_history import standing_cause
 from rulewright.campaign.history.batches import is_member, members_of
 from rulewright.campaign.history.draft_history import DraftHistory, without_change
 from rulewright.campaign.history.log import LogReader
@@ -137,11 +138,15 @@ def last_standing(visit: Visit, holder: str = "") -> Entry:
             is_undo = isinstance(payload, Mend) and payload.purpose == "undo"
             is_answered = isinstance(payload, Awaited) and bool(rights.why_not_undo(entry))
             is_final = entry.id == first or entry.kind == "dismiss" or is_answered
-            goes_with_another = _is_outfit(entry) or is_member(visit.campaign.ledger, entry)
-            if not (entry.undone or is_undo or is_final or goes_with_another):
+            if not (entry.undone or is_undo or is_final or _goes_with_another(visit, entry)):
                 return entry
         before = page[-1].id
     raise Refused("There is nothing to undo.")
+
+
+def _goes_with_another(visit: Visit, entry: Entry) -> bool:
+    ledger = visit.campaign.ledger
+    return _is_outfit(entry) or is_member(ledger, entry) or bool(standing_cause(ledger, entry))
 
 
 def _is_outfit(entry: Entry) -> bool:
