@@ -1,7 +1,7 @@
 """From the keys that lead to a problem, to the file and line that a person should look at."""
 
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from dataclasses import replace
 
 from rulewright.caching import cached_property
 from rulewright.rules.catalog import fold, spelling
@@ -15,30 +15,29 @@ MOST_PROBLEMS = 50
 def locate(layers: Sequence[Layer], problems: Iterable[Problem]) -> list[LocatedProblem]:
     """In order of file and line, each once, and no more than a person would read."""
     files = [_File(place, layer) for place, layer in enumerate(layers)]
-    found: list[_Found] = []
+    found: list[tuple[int, LocatedProblem]] = []
+
+    def note(file: _File, path: KeyPath, message: str) -> None:
+        found.append((file.place, LocatedProblem(file.layer.name, file.line(path), message, path)))
+
     knock_ons: dict[tuple[_File, KeyPath, KeyPath], list[tuple[_File, Problem]]] = {}
     for problem in problems:
         file = _holder(files, problem.path)
         if blamed := _culprit(files[file.place + 1 :], problem.causes):
             knock_ons.setdefault((*blamed, problem.path[:2]), []).append((file, problem))
         else:
-            found.append(_Found(file.place, file.line(problem.path), problem.message))
+            note(file, problem.path, problem.message)
     for (file, cause, _), broken in knock_ons.items():
-        found.append(_Found(file.place, file.line(cause), _knock_on(file, cause, broken)))
+        note(file, cause, _knock_on(file, cause, broken))
 
-    found = sorted(dict.fromkeys(found), key=lambda each: (each.place, each.line))
-    if len(found) > MOST_PROBLEMS:
+    in_order = sorted(dict.fromkeys(found), key=lambda each: (each[0], each[1].line))
+    listed = [problem for _, problem in in_order]
+    if len(listed) > MOST_PROBLEMS:
         more = (
             f"There are more problems, past the limit of {MOST_PROBLEMS} that are listed at once."
         )
-        found[MOST_PROBLEMS:] = [found[MOST_PROBLEMS]._replace(message=more)]
-    return [LocatedProblem(layers[place].name, line, message) for place, line, message in found]
-
-
-class _Found(NamedTuple):
-    place: int
-    line: int
-    message: str
+        listed[MOST_PROBLEMS:] = [replace(listed[MOST_PROBLEMS], message=more, path=())]
+    return listed
 
 
 class _File:

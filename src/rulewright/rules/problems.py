@@ -1,6 +1,6 @@
 """Faults in a rules file, each tied to the keys that lead to it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from rulewright.errors import Refused
 
@@ -20,6 +20,8 @@ class LocatedProblem:
     file: str
     line: int
     message: str
+    path: KeyPath = field(default=(), compare=False)
+    """The keys that are to blame."""
 
     def __str__(self) -> str:
         return f"{self.file}:{self.line}: {self.message}"

@@ -90,4 +90,4 @@ def _stopped(market: Market, sheet: Sheet, track: Track) -> Iterator[str]:
             if currency and barrier == outcome.shortfall:
                 yield f"{sheet.name} cannot earn enough {currency.name} for {step}."
             else:
-                yield barrier if barrier.startswith(track.name) else f"{step}: {barrier}"
+                yield f"{step}: {barrier}"

@@ -52,11 +52,13 @@ def create(
     request = makings.request(new_id(), name, seed or token_hex(16))
     request = request.model_copy(update={"seat": visit.actor, "hidden": hidden, "npc": npc})
     receipt = visit.submit(request, visibility=Visibility.GM if hidden else Visibility.OWNERS)
-    return replace(receipt, remarks=(*makings.remarks, *receipt.remarks))
+    return replace(receipt, remarks=(*makings.cautions, *makings.remarks, *receipt.remarks))
 
 
 @writes
-def redraft(visit: Visit, holder: str, pairs: Pairs, why: str = "") -> Receipt:
+def redraft(
+    visit: Visit, holder: str, pairs: Pairs, why: str = "", cautions: bool = True
+) -> Receipt:
     """Changes the keys given, and prices every purchase again. Only the GM may, after Finish.
 
     What can no longer be paid for stays, as a debt that Finish will not accept. What the rules
@@ -78,11 +80,12 @@ def redraft(visit: Visit, holder: str, pairs: Pairs, why: str = "") -> Receipt:
             raise Refused(f"{who.name} must keep a {family.name.lower()}. Pick another.")
     picks = {key: picked for key, picked in (picks | makings.picks).items() if picked}
     new = old.model_copy(update={"scores": old.scores | makings.scores, "picks": picks})
+    said = (*(makings.cautions if cautions else ()), *makings.remarks)
     if new == old:
-        return Receipt(entry.id, holder, tuple(makings.remarks), repeated=True)
+        return Receipt(entry.id, holder, said, repeated=True)
     before = visit.sheet(who)
     receipt = mends.redraft(visit, entry, without_dead_answers(visit.rules, new), why)
-    remarks = (*makings.remarks, *receipt.remarks, *_repricing(visit, before, visit.sheet(who)))
+    remarks = (*said, *receipt.remarks, *_repricing(visit, before, visit.sheet(who)))
     return replace(receipt, remarks=remarks)
 
 
@@ -101,7 +104,8 @@ def type_scores(visit: Visit, holder: str, pairs: Pairs) -> tuple[str, ...]:
     # Typing the same numbers twice changes nothing, so no key is needed.
     keyless = replace(visit, key=None)
     try:
-        return redraft(keyless, holder, pairs).remarks
+        # The form itself marks odd scores, for as long as they are so.
+        return redraft(keyless, holder, pairs, cautions=False).remarks
     except (Forbidden, NotFound):
         raise
     except Refused as refusal:

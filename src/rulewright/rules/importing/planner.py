@@ -20,7 +20,7 @@ from rulewright.rules.importing.outline import SourceItem, outline_items, with_b
 from rulewright.rules.importing.targets import Target, target_called
 from rulewright.rules.loader import build
 from rulewright.rules.parts import P
-from rulewright.rules.problems import BadRules
+from rulewright.rules.problems import BadRules, KeyPath
 from rulewright.rules.ruleset import Ruleset
 
 LONGEST_NAME = 80
@@ -288,8 +288,16 @@ class Planner(ABC, Generic[P]):
             self.plan.rules = build(edited(self.rules.layers, self.changes))
         except BadRules as refusal:
             for problem in refusal.problems:
-                about = [row for row in self.plan.rows if row.name in problem.message]
-                row = max(about, key=lambda each: len(each.name), default=None)
+                row = self._row_at(problem.path)
                 place = f"Line {row.line}: " if row else ""
                 self.plan.bad_lines.update([row.line] if row else [])
                 self.plan.problems.append(place + problem.message)
+
+    def _row_at(self, path: KeyPath) -> PlannedRow | None:
+        """The changed row whose part these keys lead through."""
+        keys = [fold(str(key)) for key in path[1:]]
+        rows = {}
+        for row in (each for each in self.plan.rows if each.fate != "unchanged"):
+            part = self.existing(row.name)
+            rows[fold(part.id if part else row.name)] = row
+        return next((rows[key] for key in keys if key in rows), None)

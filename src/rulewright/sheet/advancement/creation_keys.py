@@ -13,7 +13,6 @@ from rulewright.rules.cells import band_of
 from rulewright.sheet.requests import Create
 
 ROLL = "roll"
-UNROLLABLE = "which its dice cannot roll."
 
 
 @dataclass
@@ -24,6 +23,8 @@ class Makings:
     scores: dict[str, int] = field(default_factory=dict)
     picks: dict[str, tuple[str, ...]] = field(default_factory=dict)
     remarks: list[str] = field(default_factory=list)
+    cautions: list[str] = field(default_factory=list)
+    """Of scores that were taken as typed, though they look like slips."""
 
     def request(self, holder: str, name: str, seed: str) -> Create:
         return Create(
@@ -76,7 +77,7 @@ def _read_score(makings: Makings, score: Score, value: str, rng: Random) -> None
     elif re.fullmatch(r"[+-]?\d{1,9}", value):
         makings.scores[score.id] = number = int(value)
         if score.roll and not dice.possible(parse_roll(score.roll), number):
-            makings.remarks.append(f"{score.name} is {number}, {UNROLLABLE}")
+            makings.cautions.append(f"{score.name} is {number}, which its dice cannot roll.")
     elif value:
         raise Refused(f"{score.name} must be a whole number, not {value[:40]}.")
 

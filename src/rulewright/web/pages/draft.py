@@ -6,7 +6,6 @@ from rulewright.campaign import Holder, NotFound, Receipt
 from rulewright.campaign.actions import characters, drafts
 from rulewright.campaign.views import sheets
 from rulewright.campaign.views.records import SheetView
-from rulewright.sheet.advancement.creation_keys import UNROLLABLE
 from rulewright.sheet.requests import Answer
 from rulewright.web.pages import Context, Response, Routes, Who, party, shop
 
@@ -104,11 +103,9 @@ def _makings(here: Context, view: SheetView) -> dict[str, object]:
     }
 
 
-def _save_scores(here: Context) -> list[str]:
+def _save_scores(here: Context) -> tuple[str, ...]:
     pairs = list(zip(here.texts("score"), here.texts("value"), strict=False))
-    remarks = characters.type_scores(here.visit, here.holder, pairs)
-    # The form itself marks these, for as long as they hold.
-    return [remark for remark in remarks if not remark.endswith(UNROLLABLE)]
+    return characters.type_scores(here.visit, here.holder, pairs)
 
 
 def _changed(here: Context, receipt: Receipt) -> Response:

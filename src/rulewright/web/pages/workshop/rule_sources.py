@@ -8,6 +8,7 @@ from rulewright.rules import Ruleset, bundled_names, load
 from rulewright.web.context import Context
 from rulewright.web.pages.workshop.uploads import Uploads
 
+TODAY = "Today's rules"
 _files = Uploads()
 
 
@@ -18,7 +19,7 @@ def choices(here: Context) -> dict[str, dict[str, str]]:
     earlier = [each for each in house_rules.versions(here.visit) if not each.current]
     versions = {f"version:{e.number}": f"Version {e.number}: {e.what}" for e in earlier[::-1]}
     return {
-        "This campaign": {"": "Today's rules", **versions},
+        "This campaign": {"": TODAY, **versions},
         "Your files": {f"file:{key}": name for key, name in _files.names(here).items()},
         "Bundled games": {f"game:{name}": load(name).name for name in bundled_names()},
     }
@@ -41,9 +42,12 @@ def chosen(here: Context, field: str = "rules") -> Ruleset:
 
 def short_name(here: Context, field: str) -> str:
     """For a column's heading."""
-    labels = {key: label for group in choices(here).values() for key, label in group.items()}
-    choice = here.text(field)
-    return labels[choice].partition(":")[0] if choice in labels else chosen(here, field).name
+    rules, (sort, _, key) = chosen(here, field), here.text(field).partition(":")
+    if sort == "version":
+        return f"Version {int(key)}"
+    if sort == "file":
+        return _files.find(here, key)[0]
+    return TODAY if here.is_gm and not sort else rules.name
 
 
 def upload(here: Context, *page: str, field: str = "rules") -> Response:
