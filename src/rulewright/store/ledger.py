@@ -129,16 +129,19 @@ class Ledger:
     def of_kind(self, kind: str) -> list[Entry]:
         return self._read("WHERE kind = ? ORDER BY id", (kind,))
 
-    def page(self, before: int = NEWEST, most: int = 50, subject: str = "") -> list[Entry]:
+    def page(
+        self, before: int = NEWEST, most: int = 50, subject: str = "", after: int = 0
+    ) -> list[Entry]:
         """Newest first."""
         before = min(before, NEWEST)
         select = self._select if most <= SHORT_PAGE else self._read
         if not subject:
-            return select("WHERE id < ? ORDER BY id DESC LIMIT ?", (before, most))
+            return select("WHERE id > ? AND id < ? ORDER BY id DESC LIMIT ?", (after, before, most))
         chosen = (
-            "SELECT entry FROM subjects WHERE subject = ? AND entry < ? ORDER BY 1 DESC LIMIT ?"
+            "SELECT entry FROM subjects WHERE subject = ? AND entry > ? AND entry < ?"
+            " ORDER BY 1 DESC LIMIT ?"
         )
-        return select(f"WHERE id IN ({chosen}) ORDER BY id DESC", (subject, before, most))
+        return select(f"WHERE id IN ({chosen}) ORDER BY id DESC", (subject, after, before, most))
 
     def bearing_on(self, subjects: Collection[str], start: int) -> list[Entry]:
         """Oldest first, from `start` on."""

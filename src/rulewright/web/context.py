@@ -18,10 +18,9 @@ from rulewright.campaign.views.pushes import pushes_on
 from rulewright.errors import Refused
 from rulewright.sheet.input_validation import read_dice, read_number
 from rulewright.store import Seat
-from rulewright.web import access
+from rulewright.web import access, rendering
 from rulewright.web.access import Stranger, Who
 from rulewright.web.entry_refs import from_ref, to_ref
-from rulewright.web.rendering import templates
 from rulewright.web.site import OpenCampaign, Site
 
 KEY_HEADER = "Idempotency-Key"
@@ -275,11 +274,7 @@ class Context:
     def _html(self, template: str, values: dict[str, object]) -> str:
         links: list[Link] = self.request.app.state.links
         common = {
-            "here": self,
-            "at": self.at,
-            "site_at": self.site_at,
-            "static": self.static,
             "is_gm": self.is_gm,
             "links": [link for link in links if self.is_gm or link.who is not Who.GM],
         }
-        return templates.get_template(template).render(common | values)
+        return rendering.render(template, self, common | values)

@@ -1,18 +1,22 @@
 """The Jinja environment, and the filters that every template has."""
 
 import re
+from collections.abc import Callable, Hashable, Mapping
+from contextvars import ContextVar
 from functools import lru_cache, partial
+from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
 from rulewright.campaign.actions.drafts import dice_in_words
-from rulewright.campaign.history.log_views import LogLine
 from rulewright.dice import percent
 from rulewright.formula import show
 from rulewright.rules import ORIGIN_NAMES
 from rulewright.sheet.gear import STASH
 from rulewright.sheet.wording import money, signed
+
+_here: ContextVar[object] = ContextVar("here")
 
 
 def number(amount: int) -> str:
@@ -35,10 +39,37 @@ def sentence(text: str) -> str:
     return text[:1].upper() + text[1:]
 
 
-@lru_cache(maxsize=256)
-def told_before(line: LogLine) -> Markup:
-    """After a tap, every device is sent the log again, and all but one line are as they were."""
-    return Markup(templates.get_template("told.html").render(line=line))
+def unbroken(text: str, figure: str) -> str:
+    """The figure of this name stays on one line with its number."""
+    return text.replace(f"{figure} ", f"{figure}\u00a0") if figure else text
+
+
+@lru_cache(maxsize=1_024)
+def drawn_once(macro: Callable[..., Markup], *facts: Hashable) -> Markup:
+    """For a macro that reads only its arguments, so that all devices can share what it draws.
+
+    After a tap each is sent a log again, and all but a line or two are as they were.
+    """
+    return macro(*facts)
+
+
+def render(template: str, here: object, values: Mapping[str, object]) -> str:
+    token = _here.set(here)
+    try:
+        return templates.get_template(template).render(values)
+    finally:
+        _here.reset(token)
+
+
+class _Here:
+    """The request that is being answered. As a global, it lets macros be imported just once."""
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(_here.get(), name)
+
+
+def _from_here(method: str) -> Callable[..., str]:
+    return lambda *path, **query: getattr(_here.get(), method)(*path, **query)
 
 
 templates = Environment(
@@ -54,6 +85,7 @@ templates.filters.update(
     percent=partial(percent, places=0),
     number=number,
     minus=minus,
+    unbroken=unbroken,
     money=money,
     by_coin=by_coin,
     show=show,
@@ -61,4 +93,7 @@ templates.filters.update(
     signed=signed,
     in_words=dice_in_words,
 )
-templates.globals.update(ORIGIN_NAMES=ORIGIN_NAMES, STASH=STASH, told_before=told_before)
+templates.globals.update(
+    ORIGIN_NAMES=ORIGIN_NAMES, STASH=STASH, drawn_once=drawn_once, here=_Here()
+)
+templates.globals.update({name: _from_here(name) for name in ("at", "site_at", "static")})

@@ -12,10 +12,15 @@ from rulewright.sheet.pools import pools_of
 
 
 def combatant(stored: StoredFight, known: Fight, who: int) -> views.CombatantView:
-    """`known` is the fight as this viewer knows it."""
+    """`known` is the fight as this viewer knows it. All who do not play someone see the same."""
+    knows = stored.plays(who)
+    key = ("combatant", stored.version, who, stored.visit.is_gm, knows)
+    return stored.visit.campaign.database.shared(key, lambda: _combatant(stored, known, who, knows))
+
+
+def _combatant(stored: StoredFight, known: Fight, who: int, knows: bool) -> views.CombatantView:
     fight = stored.fight
     fighter, stance = fight.fighters[who], fight.stance(who)
-    knows = stored.plays(who)
     # Where nothing is rolled for it, a count is a figure of the sheet.
     is_counted = bool(fight.combat.initiative_roll) or knows
     return views.CombatantView(
@@ -66,7 +71,7 @@ def _conditions(fight: Fight, who: int, knows: bool) -> Iterable[views.Condition
     for key, left in fight.stance(who).conditions.items():
         yield views.ConditionView(key, fight.known_conditions.name_of(key), left if knows else None)
     sheet = sheet_of(fight, who)
-    for each, level in conditions_of(sheet):
+    for each, level in fight.memory.ask(sheet, "conditions", conditions_of):
         is_shown = (
             not each.when or each.name in fight.stance(who).stopped_by or (knows and each.acts)
         )
@@ -80,7 +85,7 @@ def _conditions(fight: Fight, who: int, knows: bool) -> Iterable[views.Condition
 
 
 def _pools(fight: Fight, who: int) -> Iterable[views.PoolLeft]:
-    for pool, (now, most) in pools_of(sheet_of(fight, who)):
+    for pool, (now, most) in fight.memory.ask(sheet_of(fight, who), "pools", pools_of):
         if not pool.life and (now or not pool.starts_empty):
             yield views.PoolLeft(pool.id, pool.name, now, most)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
-from itertools import takewhile
 
 from rulewright.campaign.fights import action_menus, fight_log, menus, secrecy, taps, views
 from rulewright.campaign.fights.combatant_views import combatant
@@ -49,8 +48,6 @@ def fight_view(
     asked = (who for who in fight.everyone if stored.plays(who))
     prompt = _prompt(stored, known, found)
     asides = (each for who in asked for each in _asides(known, who) if each not in prompt.options)
-    steps = steps_back(visit.campaign.ledger, stored.version)
-    recent = fight_log.log(stored, takewhile(lambda step: step.round >= state.round - 1, steps))
     return views.FightView(
         id=fight_id,
         name=stored.name,
@@ -65,7 +62,7 @@ def fight_view(
         menus=tuple(found),
         waiting_for=tuple(_waiting_for(fight)),
         asides=tuple(asides),
-        log=tuple(line for line in recent if line.round >= state.round - 1),
+        log=fight_log.log(stored, state.round - 1),
         conditions=_condition_names(fight),
         can_undo=visit.is_gm and fight_id == current_id(visit),
         is_untouched=stored.version == stored.start,
@@ -140,9 +137,8 @@ def past(visit: Visit) -> list[views.PastFight]:
 
 
 @reads
-def whole_log(visit: Visit, fight_id: str) -> list[views.LineView]:
-    stored = opened(visit, fight_id)
-    return fight_log.log(stored, steps_back(visit.campaign.ledger, stored.version))
+def whole_log(visit: Visit, fight_id: str) -> tuple[views.LineView, ...]:
+    return fight_log.log(opened(visit, fight_id))
 
 
 def _condition_names(fight: Fight) -> tuple[str, ...]:

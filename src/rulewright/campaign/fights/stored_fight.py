@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 from typing import TypeVar
 
 from pydantic import JsonValue, TypeAdapter
@@ -9,11 +10,13 @@ from pydantic import JsonValue, TypeAdapter
 from rulewright.caching import cached_property
 from rulewright.campaign.fights.step_history import head_of, step_of
 from rulewright.campaign.payloads import FightStart, FightStep
+from rulewright.campaign.views import sheet_cache
 from rulewright.campaign.visit import Holder, NotFound, Receipt, Visit
 from rulewright.combat.tracker import Combatant, Fight, fight_rules
 from rulewright.combat.tracker.battlefield import Battlefield
 from rulewright.combat.tracker.combatants import without_wounds
 from rulewright.combat.tracker.endings import is_decided
+from rulewright.combat.tracker.sheet_memory import SheetMemory
 from rulewright.combat.tracker.state import FightLine, State
 from rulewright.rules import Ruleset
 from rulewright.sheet import Sheet, decide
@@ -170,15 +173,21 @@ def _read(visit: Visit, fight: str) -> StoredFight:
     fighters, changed, holders = list(roster), {}, visit.everyone()
     for who, fighter in enumerate(roster):
         if fighter.holder in holders:
-            holdings = ledger.holdings(fighter.holder)
+            holdings = sheet_cache.holdings(visit, fighter.holder)
             fighters[who] = replace(fighter, postings=without_wounds(holdings))
             # The last tap may have changed it, and the GM may have healed someone since.
             if ledger.position_of(fighter.holder) >= head.id:
                 changed[who] = holdings
     was_over = bool(state.outcome) or is_decided(Battlefield(fight_rules(rules), roster, state))
-    playing = Fight(fight_rules(rules), fighters, state, sheets=changed)
+    memory = _memory_of(fight, rules).for_later()
+    playing = Fight(fight_rules(rules), fighters, state, sheets=changed, memory=memory)
     known = (first.id, head.id, step.roster_at or head.id, roster, was_over)
     return StoredFight(visit, fight, start.name, start.seed, rules, playing, *known)
+
+
+@lru_cache(maxsize=4)
+def _memory_of(fight: str, rules: Ruleset) -> SheetMemory:
+    return SheetMemory()
 
 
 def field_after(visit: Visit, entry: Entry) -> Battlefield:

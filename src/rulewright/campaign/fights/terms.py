@@ -1,6 +1,7 @@
 """Which parts of a fight a game has, and what it calls them. Pages show no others."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rulewright.combat.tracker import fight_rules
 from rulewright.rules import Ruleset
@@ -26,6 +27,7 @@ class FightTerms:
         return self.life_key if is_abbreviation else self.life_name.lower()
 
 
+@lru_cache(maxsize=16)
 def terms_of(rules: Ruleset) -> FightTerms:
     combat, keys = fight_rules(rules).combat, BlockKeys(rules)
     moves = combat.moves.values()

@@ -17,13 +17,18 @@ from rulewright.store.ledger import NEWEST, Entry, Visibility
 
 @reads
 def log(
-    visit: Visit, holder: str = "", before: int = NEWEST, most: int = 30, mending: bool = False
+    visit: Visit,
+    holder: str = "",
+    before: int = NEWEST,
+    most: int = 30,
+    mending: bool = False,
+    after: int = 0,
 ) -> list[LogLine]:
     """Newest first: the whole table's, or one character's."""
     subject = visit.holder(holder).id if holder else ""
     reader = LogReader(visit, mending)
     lines: list[LogLine] = []
-    while len(lines) < most and (page := visit.campaign.ledger.page(before, most, subject)):
+    while len(lines) < most and (page := visit.campaign.ledger.page(before, most, subject, after)):
         shown = (entry for entry in page if not is_blow_by_blow(visit, entry, subject))
         lines += islice(filter(None, map(reader.line, shown)), most - len(lines))
         before = page[-1].id

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from rulewright.campaign.campaign import Campaign
 from rulewright.campaign.visit import Holder, Visit
-from rulewright.sheet import Sheet
+from rulewright.sheet import Holdings, Sheet
 from rulewright.store.read_cache import ReadCache
 
 T = TypeVar("T")
@@ -31,6 +31,11 @@ def of(visit: Visit, holder: Holder, workings: bool) -> KnownSheet:
         return KnownSheet(visit.sheet(holder, workings))
     position = campaign.ledger.position_of(holder.id)
     return _at(campaign, holder.id, position, visit.rules.hash, workings)
+
+
+def holdings(visit: Visit, holder: str) -> Holdings:
+    """Call it while reading or writing."""
+    return of(visit, visit.everyone()[holder], workings=False).sheet.holdings.copy()
 
 
 @lru_cache(maxsize=128)

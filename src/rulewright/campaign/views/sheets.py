@@ -35,6 +35,7 @@ from rulewright.sheet.advancement.choices import legal_options, open_choices
 from rulewright.sheet.advancement.creation import conversions
 from rulewright.sheet.checks.attempts import kind_of, track_to_roll
 from rulewright.sheet.checks.contests import Winner, contest_odds
+from rulewright.sheet.effects import counts_rounds
 from rulewright.sheet.flags import flags
 from rulewright.sheet.gear import count_of
 from rulewright.sheet.wording import (
@@ -56,6 +57,12 @@ def sheet_view(visit: Visit, holder: str, workings: bool = True) -> SheetView:
 def party(visit: Visit, workings: bool = True) -> list[SheetView]:
     """The sheets that this viewer may open, but for the retired."""
     return [_view_of(visit, holder, workings) for holder in visit.in_play()]
+
+
+@reads
+def anyone_counts_rounds(visit: Visit) -> bool:
+    held = (sheet_cache.holdings(visit, each.id) for each in visit.in_play())
+    return any(counts_rounds(visit.rules, each) for each in held)
 
 
 @reads

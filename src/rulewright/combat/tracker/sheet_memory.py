@@ -37,6 +37,12 @@ class SheetMemory:
         found: T = self._built[key]
         return found
 
+    def for_later(self) -> "SheetMemory":
+        """With the answers, which hold at any moment, but not the sheets of this one."""
+        later = SheetMemory()
+        later._answers = self._answers
+        return later
+
     def __reduce__(self) -> tuple[type["SheetMemory"], tuple[()]]:
         """Another process works it all out again."""
         return SheetMemory, ()

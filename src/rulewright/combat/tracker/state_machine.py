@@ -26,6 +26,7 @@ from rulewright.combat.tracker.base_fight import BaseFight
 from rulewright.combat.tracker.joining import join
 from rulewright.combat.tracker.moves import Move, Prompt
 from rulewright.combat.tracker.records import Combatant, FightRules
+from rulewright.combat.tracker.sheet_memory import SheetMemory
 from rulewright.combat.tracker.state import NOBODY, AgendaStep, Deed, RollKind, State
 from rulewright.errors import Refused
 from rulewright.sheet import Holdings
@@ -43,9 +44,14 @@ class Fight(BaseFight):
         state: State | None = None,
         seed: int = 0,
         sheets: Mapping[int, Holdings] | None = None,
+        memory: SheetMemory | None = None,
     ) -> None:
-        """`sheets` are for those whose own have changed since the state was stored."""
+        """`sheets` are for those whose own have changed since the state was stored.
+
+        `memory` is that of an earlier moment of the same fight.
+        """
         super().__init__(rules, fighters if state else [], state or State(seed=seed))
+        self.memory = memory or self.memory
         if state is None:
             join(self, fighters)
             if endings.is_decided(self):

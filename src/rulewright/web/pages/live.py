@@ -9,6 +9,7 @@ from time import monotonic
 from sse_starlette import EventSourceResponse, ServerSentEvent
 
 from rulewright.campaign import Visit
+from rulewright.campaign.access.seating import seat_for
 from rulewright.errors import Refused
 from rulewright.store import Seat
 from rulewright.web import access
@@ -106,12 +107,12 @@ def _standing(here: Context, table: OpenCampaign) -> _Standing | None:
         return None
     if here.is_gm and not access.is_gm(here.site, here.request):
         return None
-    if here.seat and not access.seat_at(here.site, table.key, here.request):
-        return None
     campaign, ledger = table.campaign, table.campaign.ledger
-    if here.is_gm:
-        return _Standing(ledger.position(), None, campaign.seats.all())
     with campaign.database.reading():
+        if here.is_gm:
+            return _Standing(ledger.position(), None, campaign.seats.all())
+        if not seat_for(campaign, access.token_in(here.site, here.request, table.key)):
+            return None
         known = [each for each in Visit(campaign).everyone().values() if not each.hidden]
         own = [each for each in known if here.seat and each.seat == here.seat.id]
         sheets = (known, [ledger.position_of(each.id) for each in own])

@@ -1,15 +1,14 @@
 """A campaign's own page: the party, what waits for an answer, and the shared log."""
 
 from rulewright.campaign.actions import pending_requests, player_requests, rolls, uses
-from rulewright.campaign.history import calendar, evenings, log
+from rulewright.campaign.history import calendar, evenings
+from rulewright.campaign.history.recent import recent
 from rulewright.campaign.views import sheets
 from rulewright.campaign.views.gear import stash
 from rulewright.campaign.views.valuables import has_stash
 from rulewright.errors import Refused
 from rulewright.sheet.gear import STASH
 from rulewright.web.pages import Context, Link, Response, Routes, Who
-
-RECENT = 10
 
 routes = Routes(Link("Party", "", Who.TABLE))
 
@@ -35,8 +34,8 @@ def party(here: Context) -> Response:
 
 
 @routes.get("/recent", Who.TABLE)
-def recent(here: Context) -> Response:
-    return here.render("party/recent.html", lines=log.log(here.visit, most=RECENT))
+def recent_lines(here: Context) -> Response:
+    return here.render("party/recent.html", lines=recent(here.visit))
 
 
 @routes.get("/waiting", Who.TABLE)
@@ -69,7 +68,7 @@ def answer(here: Context) -> Response:
 def table_talk(here: Context) -> dict[str, object]:
     """What party/waiting.html and party/recent.html need, for any page that includes them."""
     return {
-        "lines": log.log(here.visit, most=RECENT),
+        "lines": recent(here.visit),
         "waiting": pending_requests.waiting(here.visit),
     }
 

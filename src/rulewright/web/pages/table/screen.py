@@ -8,7 +8,6 @@ from rulewright.campaign.actions.party import granted_levels
 from rulewright.campaign.views import sheets
 from rulewright.campaign.views.valuables import has_stash
 from rulewright.errors import Refused
-from rulewright.sheet.effects import counts_rounds
 from rulewright.web.pages import Context, Link, Response, Routes, party
 
 routes = Routes(Link("Screen", "screen"))
@@ -70,11 +69,10 @@ def _glance(here: Context, track: str) -> dict[str, object]:
     except Refused as refusal:
         odds, reasons = [], refusal.reasons
     chances = {holder.id: check for holder, check in odds}
-    sheets_held = (visit.campaign.ledger.holdings(each.id) for each in visit.in_play())
     return {
         "party": sheets.party(visit, workings=False),
         "chances": chances,
         "track": track,
         "reasons": reasons,
-        "counts_rounds": any(counts_rounds(visit.rules, each) for each in sheets_held),
+        "counts_rounds": sheets.anyone_counts_rounds(visit),
     }
