@@ -9,9 +9,10 @@ import pytest
 
 from rulewright.campaign import Campaign, Visit
 from rulewright.campaign.access import seating
-from rulewright.campaign.actions import characters, gm, pools, spending
+from rulewright.campaign.actions import characters, gm, pools, rolls, spending
 from rulewright.campaign.fights import queries, setup, taps
 from rulewright.campaign.history import log, mends
+from rulewright.campaign.history.recent import MOST_LINES, recent
 from rulewright.campaign.views import sheets, shop
 from rulewright.campaign.views.track_cache import TrackCache
 from rulewright.campaign.views.tracks import track_view
@@ -76,6 +77,8 @@ def test_sheets_and_shops_are_those_worked_out_afresh(begin, game):
             assert sheets.sheet_view(viewer, holder) == fresh
             quick = sheets.sheet_view(viewer, holder, workings=False)
             assert without_workings(quick) == without_workings(fresh)
+            glance = next(each for each in sheets.glances(viewer) if each.holder == who)
+            assert (glance.values, glance.flags) == (quick.values, quick.flags)
             sheet = visit.sheet(who)
             for shelf in shop.browse(viewer, holder).sections:
                 for shown in shelf.tracks:
@@ -146,6 +149,33 @@ def test_each_viewer_of_a_fight_sees_what_a_new_program_shows_them(begin):
             taps.roll(visit, view.id, view.version)
         elif not view.is_over:
             taps.tap(visit, view.id, view.version, view.prompt.options[0].move)
+
+
+def test_the_head_of_the_log_is_what_reading_it_afresh_gives(begin):
+    visit, rng = begin(), Random(5)
+    party, players = seated_party(visit)
+    deeds = [
+        lambda holder: change_something(visit, holder, rng),
+        lambda holder: rolls.free_roll(rng.choice(players), "2d6"),
+        lambda holder: rolls.check(visit, holder, "Swimming", secret=rng.random() < 0.3),
+        lambda holder: characters.rename(visit, holder, f"Name {rng.random()}"),
+        lambda holder: characters.hide(visit, holder, not visit.holder(holder).hidden),
+        lambda holder: seating.rename(visit, players[0].actor, f"Seat {rng.random()}"),
+    ]
+    for deed in rng.choices(deeds, [4, 4, 4, 1, 1, 1], k=60):
+        with suppress(Refused):
+            deed(rng.choice(party[:2]))
+        for viewer in rng.sample([visit, *players[:2]], 2):
+            assert list(recent(viewer)) == log.log(viewer, most=MOST_LINES)
+
+
+def test_a_folded_menu_has_the_same_default(begin):
+    visit = begin()
+    party, _ = seated_party(visit)
+    setup.start(visit, setup.Lineup(party, "2 Bandit"))
+    whole, folded = (queries.current(visit, {1: -1}, folds=each).menus for each in (False, True))
+    assert [each.options[0] for each in folded] == [each.options[0] for each in whole]
+    assert (len(folded[0].options), folded[1]) == (1, whole[1])
 
 
 def test_another_programs_write_is_seen_at_once(begin):

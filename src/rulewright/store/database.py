@@ -148,6 +148,10 @@ class Database:
             return self._was_writable or not os.access(self._place, os.W_OK)
         return False
 
+    def is_committed(self, entry: int) -> bool:
+        """If not, it may be rolled back, and its number used again."""
+        return not self.is_writing or (self.mark is not None and entry <= self.mark.position)
+
     def damaged(self, fault: str) -> Damaged:
         return Damaged(f"{self.path} is damaged: {fault}.")
 

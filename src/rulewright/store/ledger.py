@@ -159,8 +159,8 @@ class Ledger:
 
     def waiting(self) -> list[tuple[int, str]]:
         """Each entry that stands and is owed an answer, with the subject that owes it."""
-        rows = self._rows("SELECT entry, subject FROM waiting WHERE entry NOT IN undone")
-        return [(entry, subject) for entry, subject in rows]
+        sql = "SELECT entry, subject FROM waiting WHERE entry NOT IN undone"
+        return list(self._shared(sql, lambda: self._rows(sql)))
 
     def postings(self, entry: int) -> dict[str, list[Posting]]:
         sql = "SELECT holder, account, item, amount, detail, source FROM postings WHERE entry = ?"

@@ -194,17 +194,17 @@ class Context:
 
     def render(self, template: str, /, **values: object) -> Response:
         """A page or a fragment. A live region that already shows it is told so."""
-        html = self._html(template, values)
+        reply = HTMLResponse(self._html(template, values))
         if self.request.method != "GET":
-            return HTMLResponse(html)
+            return reply
         # The stamp follows from the text alone. One made from causes would change with a secret.
-        stamp = f'"{digest(html)}"'
+        stamp = reply.headers["ETag"] = f'"{hashlib.sha256(reply.body).hexdigest()[:24]}"'
         if self._causes:
             if len(_stamps) >= MOST_STAMPS:
                 _stamps.clear()
             _stamps[self._causes] = stamp
         self._skip_if_shown(stamp)
-        return HTMLResponse(html, headers={"ETag": stamp})
+        return reply
 
     def row(self, place: Hashable, *facts: object, caller: Callable[[], Markup]) -> Markup:
         """`{% call here.row(place, facts) %}` renders its body only if the facts have changed.

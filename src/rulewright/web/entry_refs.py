@@ -2,11 +2,13 @@
 
 import hmac
 import re
+from functools import lru_cache
 
 HALF = 12
 """Hex digits in each half of a reference: a tag for the number, and the number masked by it."""
 
 
+@lru_cache(maxsize=256)
 def to_ref(key: str, entry: int) -> str:
     tag = _digest(key, f"tag {entry}")
     return f"e{tag}{entry ^ _mask(key, tag):0{HALF}x}"

@@ -1,13 +1,14 @@
 """The Jinja environment, and the filters that every template has."""
 
 import re
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Callable, Hashable, Mapping, MutableMapping
 from contextvars import ContextVar
 from functools import lru_cache, partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
-from markupsafe import Markup
+from jinja2.utils import htmlsafe_json_dumps
+from markupsafe import Markup, escape
 
 from rulewright.campaign.actions.drafts import dice_in_words
 from rulewright.dice import percent
@@ -44,6 +45,12 @@ def unbroken(text: str, figure: str) -> str:
     return text.replace(f"{figure} ", f"{figure}\u00a0") if figure else text
 
 
+def post_attributes(address: str, **values: object) -> Markup:
+    """A page has dozens of these, and a macro is several times slower."""
+    sent = htmlsafe_json_dumps(values, sort_keys=True)
+    return Markup(f"""type="button" hx-post="{escape(address)}" hx-vals='{sent}'""")
+
+
 @lru_cache(maxsize=1_024)
 def drawn_once(macro: Callable[..., Markup], *facts: Hashable) -> Markup:
     """For a macro that reads only its arguments, so that all devices can share what it draws.
@@ -72,7 +79,13 @@ def _from_here(method: str) -> Callable[..., str]:
     return lambda *path, **query: getattr(_here.get(), method)(*path, **query)
 
 
-templates = Environment(
+class _Environment(Environment):
+    def make_globals(self, d: MutableMapping[str, Any] | None) -> MutableMapping[str, Any]:
+        """Jinja's chain of two is slow to copy, which it is for every import and include."""
+        return super().make_globals(d) if d else self.globals
+
+
+templates = _Environment(
     loader=PackageLoader("rulewright.web"),
     autoescape=True,
     extensions=["jinja2.ext.do"],
@@ -94,6 +107,10 @@ templates.filters.update(
     in_words=dice_in_words,
 )
 templates.globals.update(
-    ORIGIN_NAMES=ORIGIN_NAMES, STASH=STASH, drawn_once=drawn_once, here=_Here()
+    ORIGIN_NAMES=ORIGIN_NAMES,
+    STASH=STASH,
+    drawn_once=drawn_once,
+    post_attributes=post_attributes,
+    here=_Here(),
 )
 templates.globals.update({name: _from_here(name) for name in ("at", "site_at", "static")})

@@ -20,8 +20,8 @@ from rulewright.web.site import Site
 DEFAULT_PORT = 8620
 # A simulation's address holds its stat blocks, and a network delivers a long one in pieces.
 LONGEST_HEAD = 128 * 1024
-# Fewer than for a command, since a tap must never wait long for one.
-OBJECTS_BETWEEN_COLLECTIONS = 10_000
+# A tap must never wait long for a collection, so small ones are frequent and full ones rare.
+COLLECTION_THRESHOLDS = (2_000, 10, 100)
 
 
 def serve(
@@ -73,7 +73,7 @@ def serve(
         )
         # Otherwise each full collection walks every imported module, and holds up a tap.
         gc.freeze()
-        gc.set_threshold(OBJECTS_BETWEEN_COLLECTIONS)
+        gc.set_threshold(*COLLECTION_THRESHOLDS)
 
         def announce() -> None:
             sign_ins.note_address(site.address)

@@ -135,7 +135,9 @@ def join(campaign: Campaign, link: str, held: str = "") -> str | None:
 
 
 def seat_for(campaign: Campaign, cookie: str) -> Seat | None:
-    return campaign.seats.by_token(token_hash(cookie), "cookie")
+    database, key = campaign.database, token_hash(cookie)
+    with database.reading():
+        return database.shared(("seat", key), lambda: campaign.seats.by_token(key, "cookie"))
 
 
 def find(visit: Visit, key: str) -> Seat:

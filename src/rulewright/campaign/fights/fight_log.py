@@ -46,8 +46,7 @@ def _log(stored: StoredFight, first_round: int) -> tuple[LineView, ...]:
 
 def _taps_back(stored: StoredFight) -> Iterator[_Tap]:
     campaign, entry = stored.visit.campaign, stored.version
-    # A write may still be rolled back, and its entry's number used again.
-    read = _tap.__wrapped__ if campaign.database.is_writing else _tap
+    read = _tap if campaign.database.is_committed(entry) else _tap.__wrapped__
     while tap := read(campaign, entry):
         yield tap
         entry = min(tap.after, entry - 1)

@@ -42,13 +42,21 @@ def why_not(fight: Fight, who: int, deed: Deed) -> str:
     return (legality.why_not if is_declaring else legality.why_not_now)(fight, who, deed)
 
 
-def menu(fight: Fight, who: int, target: int = NOBODY, toggled: Collection[str] = ()) -> Menu:
+def menu(
+    fight: Fight,
+    who: int,
+    target: int = NOBODY,
+    toggled: Collection[str] = (),
+    is_folded: bool = False,
+) -> Menu:
     """The declarations while the round is being declared, and otherwise the turn.
 
     `toggled` are the ticks that a person has changed from those of the default.
+    A menu that `is_folded` has only its default.
     """
     targets = [each for each in fight.everyone if each != who and fight.is_present(each)]
-    targets.sort(key=lambda each: each not in fight.foes(who))
+    foes = fight.foes(who)
+    targets.sort(key=lambda each: each not in foes)
     usual = _usual(fight, who)
     if target in targets:
         usual = _turned(fight, who, usual, target)
@@ -57,7 +65,8 @@ def menu(fight: Fight, who: int, target: int = NOBODY, toggled: Collection[str] 
     else:
         target = suggestions.target(fight, who)
     taken = set(usual.options if usual.kind == "strike" else ()).symmetric_difference(toggled)
-    others = (each for each in offers.options(fight, who, target) if each.kind != "use")
+    offered = [] if is_folded else offers.options(fight, who, target)
+    others = (each for each in offered if each.kind != "use")
     possible = [usual, *(deed for deed in others if not _is_idle(fight, who, deed))]
     labelled: dict[str, MenuOption] = {}
     for deed in possible:

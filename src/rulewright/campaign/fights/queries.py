@@ -10,6 +10,7 @@ from rulewright.campaign.fights.step_history import head_of, step_of, steps_back
 from rulewright.campaign.fights.stored_fight import StoredFight, current_id, opened
 from rulewright.campaign.fights.terms import terms_of
 from rulewright.campaign.visit import Visit, reads
+from rulewright.combat.loop.records import UNROLLED
 from rulewright.combat.loop.sequence import place_in_order
 from rulewright.combat.tracker import NOBODY, Fight
 from rulewright.combat.tracker.moves import Prompt
@@ -21,11 +22,14 @@ GMS_OWN = ("ruling", "number", "resolve")
 
 @reads
 def current(
-    visit: Visit, targets: Mapping[int, int] | None = None, toggled: Collection[str] = ()
+    visit: Visit,
+    targets: Mapping[int, int] | None = None,
+    toggled: Collection[str] = (),
+    folds: bool = False,
 ) -> views.FightView | None:
     """The latest fight, which stays on view once it is over. None if there has been none."""
     fight_id = current_id(visit)
-    return fight_view(visit, fight_id, targets, toggled) if fight_id else None
+    return fight_view(visit, fight_id, targets, toggled, folds) if fight_id else None
 
 
 @reads
@@ -34,17 +38,18 @@ def fight_view(
     fight_id: str,
     targets: Mapping[int, int] | None = None,
     toggled: Collection[str] = (),
+    folds: bool = False,
 ) -> views.FightView:
     """`targets` are those that combatants' menus aim at. The GM gets an NPC's by naming it here.
 
-    `toggled` are the ticks that have been changed in those menus.
+    `toggled` are the ticks that have been changed in those menus. If it `folds`, the GM gets only
+    the default of each other declaration.
     """
     stored = opened(visit, fight_id)
     fight, state = stored.fight, stored.fight.state
     shown = [who for who in fight.everyone if visit.is_gm or fight.stance(who).status != "removed"]
-    counted = [who for who in shown if fight.stance(who).count is not None]
     known = fight if visit.is_gm else secrecy.as_players_see(fight)
-    found = _menus(stored, known, targets or {}, toggled)
+    found = _menus(stored, known, targets or {}, toggled, folds)
     asked = (who for who in fight.everyone if stored.plays(who))
     prompt = _prompt(stored, known, found)
     asides = (each for who in asked for each in _asides(known, who) if each not in prompt.options)
@@ -58,7 +63,7 @@ def fight_view(
         winner=fight.winner,
         prompt=prompt,
         combatants=tuple(combatant(stored, known, who) for who in shown),
-        order=_in_order(fight, counted),
+        order=tuple(who for who in _in_order(stored) if who in shown),
         menus=tuple(found),
         waiting_for=tuple(_waiting_for(fight)),
         asides=tuple(asides),
@@ -146,13 +151,20 @@ def _condition_names(fight: Fight) -> tuple[str, ...]:
     return tuple(dict.fromkeys([*(each.name for each in fight.combat.conditions.values()), *given]))
 
 
-def _in_order(fight: Fight, counted: Sequence[int]) -> tuple[int, ...]:
-    field = fight.as_field()
+def _in_order(stored: StoredFight) -> list[int]:
+    """Those who have a count."""
+    fight = stored.fight
 
-    def place(who: int) -> tuple[bool, int]:
-        return not fight.stance(who).in_volley, place_in_order(field, field.fighters[who])
+    def work_out() -> list[int]:
+        field = fight.as_field()
+        counted = (each for each in field.fighters if each.count != UNROLLED)
+        places = {
+            e.place: (not fight.stance(e.place).in_volley, place_in_order(field, e))
+            for e in counted
+        }
+        return sorted(places, key=places.__getitem__)
 
-    return tuple(sorted(counted, key=place))
+    return stored.visit.campaign.database.shared(("order", stored.version), work_out)
 
 
 def _asides(fight: Fight, who: int) -> list[views.MenuOption]:
@@ -162,10 +174,17 @@ def _asides(fight: Fight, who: int) -> list[views.MenuOption]:
 
 
 def _menus(
-    stored: StoredFight, fight: Fight, targets: Mapping[int, int], toggled: Collection[str]
+    stored: StoredFight,
+    fight: Fight,
+    targets: Mapping[int, int],
+    toggled: Collection[str],
+    folds: bool,
 ) -> list[views.Menu]:
     found = []
     for who in _choosers(stored, fight, targets):
+        if folds and stored.visit.is_gm and fight.prompt.kind == "declare" and who not in targets:
+            found.append(menus.menu(fight, who, is_folded=True))
+            continue
         menu = menus.menu(fight, who, targets.get(who, NOBODY), toggled if who in targets else ())
         found.append(replace(menu, groups=action_menus.groups(fight, who)))
     return found

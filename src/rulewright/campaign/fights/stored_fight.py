@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import TypeVar
 
 from pydantic import JsonValue, TypeAdapter
@@ -169,20 +169,22 @@ def _read(visit: Visit, fight: str) -> StoredFight:
     step = step_of(head)
     if not (first and head and step and isinstance(start, FightStart) and start.fight == fight):
         raise NotFound("There is no such fight.")
-    rules, roster, state = visit.campaign.rules_for(first.rules), *_stored(visit, step)
+    rules, roster, state = visit.campaign.rules_for(first.rules), *_stored(visit, head)
     fighters, changed, holders = list(roster), {}, visit.everyone()
     for who, fighter in enumerate(roster):
         if fighter.holder in holders:
-            holdings = sheet_cache.holdings(visit, fighter.holder)
-            fighters[who] = replace(fighter, postings=without_wounds(holdings))
+            known = sheet_cache.of(visit, holders[fighter.holder], workings=False)
+            holdings = known.sheet.holdings
+            postings = known.answer("postings", partial(without_wounds, holdings))
+            fighters[who] = replace(fighter, postings=postings)
             # The last tap may have changed it, and the GM may have healed someone since.
             if ledger.position_of(fighter.holder) >= head.id:
-                changed[who] = holdings
+                changed[who] = holdings.copy()
     was_over = bool(state.outcome) or is_decided(Battlefield(fight_rules(rules), roster, state))
-    memory = _memory_of(fight, rules).for_later()
+    memory = _memory_of(fight, rules)
     playing = Fight(fight_rules(rules), fighters, state, sheets=changed, memory=memory)
-    known = (first.id, head.id, step.roster_at or head.id, roster, was_over)
-    return StoredFight(visit, fight, start.name, start.seed, rules, playing, *known)
+    facts = (first.id, head.id, step.roster_at or head.id, roster, was_over)
+    return StoredFight(visit, fight, start.name, start.seed, rules, playing, *facts)
 
 
 @lru_cache(maxsize=4)
@@ -192,12 +194,17 @@ def _memory_of(fight: str, rules: Ruleset) -> SheetMemory:
 
 def field_after(visit: Visit, entry: Entry) -> Battlefield:
     """Who stood where, as one of a fight's entries left it."""
+    return Battlefield(fight_rules(visit.campaign.rules_for(entry.rules)), *_stored(visit, entry))
+
+
+def _stored(visit: Visit, entry: Entry) -> tuple[list[Combatant], State]:
     step = step_of(entry)
     assert step is not None
-    return Battlefield(fight_rules(visit.campaign.rules_for(entry.rules)), *_stored(visit, step))
+    listing = visit.campaign.ledger.get(step.roster_at) if step.roster_at else entry
+    return list(_roster_in(listing)), _STATE.validate_python(step.state)
 
 
-def _stored(visit: Visit, step: FightStep) -> tuple[list[Combatant], State]:
-    listing = step_of(visit.campaign.ledger.get(step.roster_at)) if step.roster_at else step
-    roster = _ROSTER.validate_python(listing.roster if listing else None)
-    return roster, _STATE.validate_python(step.state)
+@lru_cache(maxsize=4)
+def _roster_in(entry: Entry | None) -> list[Combatant]:
+    step = step_of(entry)
+    return _ROSTER.validate_python(step.roster if step else None)

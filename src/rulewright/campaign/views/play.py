@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import TypeVar
 
+from rulewright.campaign.views.recall import recalled
 from rulewright.errors import Refused
 from rulewright.formula import Fact, Working, parse, show, tidied
 from rulewright.rulebook.rule_text import RuleText
@@ -89,15 +90,19 @@ class ActionView:
 
 
 @dataclass(frozen=True)
-class PlayView:
+class PlayStatus:
     pools: tuple[PoolView, ...] = ()
     conditions: tuple[SheetCondition, ...] = ()
-    items: tuple[ItemView, ...] = ()
     carried: str = "0"
+    faults: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class PlayView(PlayStatus):
+    items: tuple[ItemView, ...] = ()
     actions: tuple[ActionView, ...] = ()
     marked: frozenset[str] = frozenset()
     """The tracks that use has marked."""
-    faults: tuple[str, ...] = ()
     is_used: bool = False
     """The rules have pools, items, conditions, actions or rests of their own."""
     has_gear: bool = False
@@ -115,29 +120,29 @@ class PlayView:
         return [each for each in self.actions if not each.action.item]
 
 
-def play_view(
-    sheet: Sheet, secrets: bool, known_actions: Callable[[], list[ActionView]]
-) -> PlayView:
-    """A fault in the rules empties one part, and leaves the rest of the sheet readable.
+def _guarded(views: Callable[[], Iterable[T]], faults: list[str]) -> tuple[T, ...]:
+    """A fault in the rules empties one part, and leaves the rest of the sheet readable."""
+    try:
+        return tuple(views())
+    except Refused as fault:
+        faults.append(f"The rules have a fault: {fault.reasons[0]}")
+        return ()
 
-    `known_actions` gives its `action_views`, which the caller may have already.
-    """
+
+def play_status(sheet: Sheet, secrets: bool) -> PlayStatus:
     faults: list[str] = []
+    pools = _guarded(partial(_pools, sheet), faults)
+    conditions = _guarded(partial(_conditions, sheet, secrets), faults)
+    return PlayStatus(pools, conditions, show(carried(sheet)), tuple(faults))
 
-    def guarded(views: Callable[[], Iterable[T]]) -> tuple[T, ...]:
-        try:
-            return tuple(views())
-        except Refused as fault:
-            faults.append(f"The rules have a fault: {fault.reasons[0]}")
-            return ()
 
-    pools = guarded(partial(_pools, sheet))
-    conditions = guarded(partial(_conditions, sheet, secrets))
-    actions = guarded(known_actions)
-    items = guarded(partial(item_views, sheet, secrets))
+def play_view(sheet: Sheet, secrets: bool, status: PlayStatus) -> PlayView:
+    faults = list(status.faults)
+    actions = _guarded(partial(recalled, action_views, sheet, secrets), faults)
+    items = _guarded(partial(recalled, item_views, sheet, secrets), faults)
     marked = frozenset(sheet.holdings.items(Account.TICK))
     rules, book = sheet.rules, sheet.rules.book
-    states = [each.condition for each in conditions if each.condition]
+    states = [each.condition for each in status.conditions if each.condition]
     own = [each for each in rules.conditions.values() if each.kind == sheet.kind]
     is_beyond_help = any(each.beyond_help for each in states)
     is_stopped = not secrets and any(not each.acts for each in states)
@@ -146,10 +151,10 @@ def play_view(
     has_gear = bool(items or (rules.items and takes_part))
     has_prices = any(each.price for each in rules.items.values())
     return PlayView(
-        pools=pools,
-        conditions=conditions,
+        pools=status.pools,
+        conditions=status.conditions,
+        carried=status.carried,
         items=items,
-        carried=show(carried(sheet)),
         actions=actions,
         marked=marked,
         faults=tuple(faults),

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
 
-from rulewright.campaign.views.play import PlayView
+from rulewright.campaign.views.play import PlayStatus, PlayView
 from rulewright.campaign.visit import Holder
 from rulewright.dice import SymbolDie
 from rulewright.formula import Value, Working
@@ -170,32 +170,22 @@ class AdjustmentView:
 
 
 @dataclass(frozen=True)
-class SheetView:
+class Glance:
+    """As much of a sheet as a list of the party shows."""
+
     holder: Holder
     kind: str
     summary: str
     """The picks in a line, such as a class, its level and a people."""
     balances: tuple[Balance, ...]
-    scores: tuple[Figure, ...]
     values: tuple[Figure, ...]
-    sections: tuple[Section, ...]
-    groups: tuple[TraitGroup, ...]
     choices: tuple[ChoiceView, ...]
     adjustments: tuple[AdjustmentView, ...]
     flags: tuple[str, ...]
-    has_plan: bool
-    notes: str
-    gm_notes: str
-    """Empty for a player."""
-    damage_taken: int = 0
-    marks: tuple[str, ...] = ()
+    damage_taken: int
+    marks: tuple[str, ...]
     """The notes that fights have left."""
-    choice_cards: tuple[ChoiceView, ...] = ()
-    """`choices`, with the first of any that are alike standing for them all."""
-    has_shop: bool = True
-    play: PlayView = field(default_factory=PlayView)
-    checks: Mapping[str, CheckView] = field(default_factory=dict)
-    """For the scores and values that are rolled, by id."""
+    play: PlayStatus
 
     @property
     def subtitle(self) -> str:
@@ -208,6 +198,23 @@ class SheetView:
     def unshown_damage(self) -> int:
         """The wounds, if no figure of the sheet shows them."""
         return 0 if any(each.left is not None for each in self.values) else self.damage_taken
+
+
+@dataclass(frozen=True)
+class SheetView(Glance):
+    play: PlayView
+    scores: tuple[Figure, ...]
+    sections: tuple[Section, ...]
+    groups: tuple[TraitGroup, ...]
+    has_plan: bool
+    notes: str
+    gm_notes: str
+    """Empty for a player."""
+    choice_cards: tuple[ChoiceView, ...]
+    """`choices`, with the first of any that are alike standing for them all."""
+    has_shop: bool
+    checks: Mapping[str, CheckView]
+    """For the scores and values that are rolled, by id."""
 
     @property
     def rolled(self) -> list[Figure]:

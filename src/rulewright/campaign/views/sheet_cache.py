@@ -6,14 +6,14 @@ from typing import TypeVar
 
 from rulewright.campaign.campaign import Campaign
 from rulewright.campaign.visit import Holder, Visit
-from rulewright.sheet import Holdings, Sheet
+from rulewright.sheet import Sheet
 from rulewright.store.read_cache import ReadCache
 
 T = TypeVar("T")
 
 
 class KnownSheet:
-    """Unfiltered. Threads share it, so it is used only while reading, which they do in turn."""
+    """Unfiltered. Threads share it, so it is used only in a transaction, one at a time."""
 
     def __init__(self, sheet: Sheet) -> None:
         self.sheet = sheet
@@ -26,16 +26,10 @@ class KnownSheet:
 
 def of(visit: Visit, holder: Holder, workings: bool) -> KnownSheet:
     campaign = visit.campaign
-    # A write may still be rolled back, and its entry's number used again.
-    if campaign.database.is_writing:
-        return KnownSheet(visit.sheet(holder, workings))
     position = campaign.ledger.position_of(holder.id)
+    if not campaign.database.is_committed(position):
+        return KnownSheet(visit.sheet(holder, workings))
     return _at(campaign, holder.id, position, visit.rules.hash, workings)
-
-
-def holdings(visit: Visit, holder: str) -> Holdings:
-    """Call it while reading or writing."""
-    return of(visit, visit.everyone()[holder], workings=False).sheet.holdings.copy()
 
 
 @lru_cache(maxsize=128)

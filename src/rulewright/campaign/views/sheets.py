@@ -9,13 +9,15 @@ from functools import partial
 from rulewright.campaign.actions import rolls
 from rulewright.campaign.history.earnings import earned
 from rulewright.campaign.views import sheet_cache
-from rulewright.campaign.views.play import action_views, play_view
+from rulewright.campaign.views.play import play_status, play_view
+from rulewright.campaign.views.recall import recalled
 from rulewright.campaign.views.records import (
     AdjustmentView,
     Balance,
     CheckView,
     ChoiceView,
     Figure,
+    Glance,
     Section,
     SheetView,
     TrackView,
@@ -60,9 +62,23 @@ def party(visit: Visit, workings: bool = True) -> list[SheetView]:
 
 
 @reads
+def glances(visit: Visit) -> list[Glance]:
+    """Of the same sheets as `party`, and several times as quick."""
+
+    def of(holder: Holder) -> Glance:
+        known, secrets = sheet_cache.of(visit, holder, workings=False), visit.is_gm
+        return known.answer(
+            ("glance", holder, secrets),
+            lambda: _glance(known.sheet.seen_by(secrets), holder, secrets),
+        )
+
+    return list(map(of, visit.in_play()))
+
+
+@reads
 def anyone_counts_rounds(visit: Visit) -> bool:
-    held = (sheet_cache.holdings(visit, each.id) for each in visit.in_play())
-    return any(counts_rounds(visit.rules, each) for each in held)
+    held = (sheet_cache.of(visit, each, workings=False).sheet for each in visit.in_play())
+    return any(counts_rounds(visit.rules, each.holdings) for each in held)
 
 
 @reads
@@ -181,47 +197,57 @@ def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool, priced: bool = Fa
 
 
 @bounded
-def _view(known: KnownSheet, holder: Holder, secrets: bool, priced: bool) -> SheetView:
-    sheet = known.sheet.seen_by(secrets)
-    rules, holdings = sheet.rules, sheet.holdings
-    scores = (score for score in rules.scores.values() if score.kind == sheet.kind)
+def _glance(sheet: Sheet, holder: Holder, secrets: bool) -> Glance:
+    rules, status = sheet.rules, play_status(sheet, secrets)
     values = (value for value in rules.values.values() if value.kind == sheet.kind)
-    # Where the rules keep no secret, the GM and the player see the same tracks and actions.
-    sees_all = not kept_from(rules, secrets).currencies
-    actions = partial(known.answer, ("actions", sees_all), partial(action_views, sheet, secrets))
-    play = play_view(sheet, secrets, actions)
-    return SheetView(
+    return Glance(
         holder=holder,
         kind=rules.kinds.name_of(sheet.kind),
         summary=_summary(sheet),
         balances=tuple(_balances(sheet, secrets)),
-        scores=tuple(figure(sheet, score, partial(sheet.score, score)) for score in scores),
         values=tuple(_wounded(sheet, each) for each in figures(sheet, values)),
-        sections=known.answer(
-            ("sections", priced, sees_all), partial(_held, sheet, secrets, priced)
-        ),
-        groups=tuple(_groups(sheet, secrets)),
         choices=tuple(_choices(sheet)),
         adjustments=tuple(
             AdjustmentView(each, adjustment_text(rules, each))
             for each in sheet.bonuses.adjustments
             if secrets or not is_secret_adjustment(rules, each)
         ),
-        flags=(*flags(sheet, secrets), *play.faults),
+        flags=(*flags(sheet, secrets), *status.faults),
+        damage_taken=sheet.damage_taken,
+        marks=tuple(sheet.holdings.items(Account.MARK)),
+        play=status,
+    )
+
+
+@bounded
+def _view(known: KnownSheet, holder: Holder, secrets: bool, priced: bool) -> SheetView:
+    sheet = known.sheet.seen_by(secrets)
+    rules, holdings, glance = sheet.rules, sheet.holdings, _glance(sheet, holder, secrets)
+    scores = (score for score in rules.scores.values() if score.kind == sheet.kind)
+    # Where the rules keep no secret, the GM and the player see the same tracks.
+    sees_all = not kept_from(rules, secrets).currencies
+    play = play_view(sheet, secrets, glance.play)
+    further_faults = play.faults[len(glance.play.faults) :]
+    glance = replace(glance, play=play, flags=(*glance.flags, *further_faults))
+    return SheetView(
+        **vars(glance),
+        scores=tuple(figure(sheet, score, partial(sheet.score, score)) for score in scores),
+        sections=known.answer(
+            ("sections", priced, sees_all), partial(_held, sheet, secrets, priced)
+        ),
+        groups=tuple(_groups(sheet, secrets)),
         has_plan=bool(holdings.particular(Particular.PLAN)),
         notes=holdings.particular(Particular.NOTES),
         gm_notes=holdings.particular(Particular.GM_NOTES) if secrets else "",
-        damage_taken=sheet.damage_taken,
-        marks=tuple(holdings.items(Account.MARK)),
         choice_cards=tuple(_choice_cards(sheet)),
         has_shop=bool(ladders_on_sale(sheet, secrets)),
-        play=play,
-        checks={
-            each.id: check_view(sheet, each)
-            for each in rules.rolled_figures
-            if each.kind == sheet.kind
-        },
+        checks=dict(recalled(_checks, sheet, secrets)),
     )
+
+
+def _checks(sheet: Sheet, secrets: bool) -> Iterator[tuple[str, CheckView]]:
+    rolled = (each for each in sheet.rules.rolled_figures if each.kind == sheet.kind)
+    return ((each.id, check_view(sheet, each)) for each in rolled)
 
 
 def _held(sheet: Sheet, secrets: bool, priced: bool) -> tuple[Section, ...]:

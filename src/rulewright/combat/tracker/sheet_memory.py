@@ -1,4 +1,4 @@
-"""What has been worked out from the sheets of one fight. Its copies share it."""
+"""What has been worked out from the sheets of one fight. Its copies and later moments share it."""
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable
@@ -36,12 +36,6 @@ class SheetMemory:
             self._built[key] = made
         found: T = self._built[key]
         return found
-
-    def for_later(self) -> "SheetMemory":
-        """With the answers, which hold at any moment, but not the sheets of this one."""
-        later = SheetMemory()
-        later._answers = self._answers
-        return later
 
     def __reduce__(self) -> tuple[type["SheetMemory"], tuple[()]]:
         """Another process works it all out again."""

@@ -101,14 +101,14 @@ async def _standings(here: Context, table: OpenCampaign) -> AsyncGenerator[_Stan
 
 def _standing(here: Context, table: OpenCampaign) -> _Standing | None:
     """None once the device is shut out, the GM has closed the network, or the file is restored."""
-    if not table.campaign.database.is_current():
-        return None
     if not here.site.answers_on(here.request.scope["server"][0]):
         return None
     if here.is_gm and not access.is_gm(here.site, here.request):
         return None
     campaign, ledger = table.campaign, table.campaign.ledger
     with campaign.database.reading():
+        if not campaign.database.is_current():
+            return None
         if here.is_gm:
             return _Standing(ledger.position(), None, campaign.seats.all())
         if not seat_for(campaign, access.token_in(here.site, here.request, table.key)):

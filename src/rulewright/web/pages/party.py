@@ -83,7 +83,7 @@ def _party(here: Context) -> dict[str, object]:
     visit = here.visit
     retired = [holder for holder in visit.holders() if holder.retired]
     return {
-        "party": sheets.party(visit, workings=False),
+        "party": sheets.glances(visit),
         "retired": retired,
         "stash": stash(visit) if has_stash(visit) else None,
         "rules": visit.rules,

@@ -37,7 +37,7 @@ def board(here: Context) -> Response:
     """`for` is the combatant whose menu is open, and `aim` its target."""
     opened, aim = here.maybe_number("for"), here.maybe_number("aim")
     targets = {} if opened is None else {opened: NOBODY if aim is None else aim}
-    view = queries.current(here.visit, targets, toggled(here))
+    view = queries.current(here.visit, targets, toggled(here), folds=True)
     has_fights = setup.has_fights(here.visit)
     return here.render("fight/board.html", view=view, opened=opened, has_fights=has_fights)
 

@@ -5,7 +5,7 @@ from rulewright.campaign.actions import pools, uses
 from rulewright.campaign.fights import wounds
 from rulewright.campaign.views import sheets
 from rulewright.campaign.views.actions import rests_roll
-from rulewright.campaign.views.records import SheetView
+from rulewright.campaign.views.records import Glance
 from rulewright.errors import Refused
 from rulewright.web.pages import Context, Response, Routes
 
@@ -17,7 +17,7 @@ def ask(here: Context) -> Response:
     """With a `holder`, all of that one's state. Otherwise harm or healing for several."""
     visit = here.visit
     if not here.flag("holder"):
-        living = [v for v in sheets.party(visit) if any(e.pool.life for e in v.play.pools)]
+        living = [v for v in sheets.glances(visit) if any(e.pool.life for e in v.play.pools)]
         return here.dialog("gm/harm.html", party=living)
     view = sheets.sheet_view(visit, here.text("holder"))
     levels = {each.key: each.level for each in view.play.conditions}
@@ -73,9 +73,9 @@ def rest(here: Context) -> Response:
     return here.done(uses.rest(here.visit, holders, here.text("kind"), days, here.rolls()))
 
 
-def _resters(visit: Visit) -> list[SheetView]:
+def _resters(visit: Visit) -> list[Glance]:
     """A town does not sleep."""
     rules = visit.rules
     parts = (*rules.pools.values(), *rules.conditions.values())
     kinds = {rules.default_kind.id, *(each.kind for each in parts)}
-    return [view for view in sheets.party(visit) if view.holder.kind in kinds]
+    return [view for view in sheets.glances(visit) if view.holder.kind in kinds]

@@ -70,7 +70,7 @@ def _glance(here: Context, track: str) -> dict[str, object]:
         odds, reasons = [], refusal.reasons
     chances = {holder.id: check for holder, check in odds}
     return {
-        "party": sheets.party(visit, workings=False),
+        "party": sheets.glances(visit),
         "chances": chances,
         "track": track,
         "reasons": reasons,
