@@ -19,7 +19,7 @@ from rulewright.sheet.wording import signed
 @click.option("--working", is_flag=True, help="Show how each number comes about.")
 def sheet(desk: Desk, name: str, working: bool) -> Reply:
     """Show a character's sheet."""
-    view = sheets.sheet_view(desk.visit, desk.holder(name))
+    view = sheets.sheet_view(desk.visit, desk.holder(name), workings=working)
 
     def show(screen: Screen) -> None:
         show_sheet(screen, lay_out(view))

@@ -122,8 +122,8 @@ class PlayText:
 
 def coins_text(currency: Currency) -> str:
     """Each coin in terms of the smallest."""
-    *larger, smallest = sorted(currency.coins, key=currency.coins.__getitem__, reverse=True)
-    rates = [f"1 {coin} is {currency.coins[coin]:,} {smallest}" for coin in larger]
+    *larger, smallest = singulars = currency.coin_singulars
+    rates = [f"1 {singulars[coin]} is {currency.coins[coin]:,} {smallest}" for coin in larger]
     return f"Coins: {', '.join(rates) or smallest}."
 
 

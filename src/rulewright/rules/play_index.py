@@ -87,9 +87,9 @@ class PlayIndex:
         # A currency's own name comes before another's coin.
         named = self.currencies.match(name)
         for currency in [named] if named else self.currencies.values():
-            for coin, worth in currency.coins.items():
-                if fold(coin) == fold(name):
-                    return currency, worth
+            for coin, singular in currency.coin_singulars.items():
+                if fold(name) in (fold(coin), fold(singular)):
+                    return currency, currency.coins[coin]
         singulars = (
             e for e in self.currencies.values() if e.singular and fold(e.singular) == fold(name)
         )

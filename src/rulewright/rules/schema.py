@@ -79,7 +79,11 @@ class Limit(Part):
 
 
 class Currency(HolderPart):
-    singular: str = key("", 'The name for exactly one, such as "point".', told="nobody")
+    singular: str = key(
+        "",
+        'The name for exactly one, such as "point". With coins, one for each, the largest first.',
+        told="nobody",
+    )
     secret: bool = key(False, "Players never see it.", "Hidden from the players")
     stands_in_for: str = key(
         "",
@@ -113,6 +117,13 @@ class Currency(HolderPart):
     @property
     def is_money(self) -> bool:
         return self.money or bool(self.coins)
+
+    @property
+    def coin_singulars(self) -> dict[str, str]:
+        """By coin, the largest first. Unless each has been given one, each is its own."""
+        coins = sorted(self.coins, key=self.coins.__getitem__, reverse=True)
+        given = [each.strip() for each in self.singular.split(",") if each.strip()]
+        return dict(zip(coins, given if len(given) == len(coins) else coins, strict=True))
 
     def suits(self, kind: str) -> bool:
         return self.is_money or kind == self.kind

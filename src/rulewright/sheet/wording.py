@@ -56,17 +56,17 @@ def signed(value: Value) -> str:
 
 def money(amount: int, currency: Currency) -> str:
     if currency.coins:
-        return f"{'−' if amount < 0 else ''}{_in_coins(abs(amount), currency.coins)}"
+        return f"{'−' if amount < 0 else ''}{_in_coins(abs(amount), currency)}"
     name = currency.singular if abs(amount) == 1 and currency.singular else currency.name
     return f"{'−' if amount < 0 else ''}{abs(amount):,} {name}"
 
 
-def _in_coins(amount: int, coins: dict[str, int]) -> str:
-    names, counts = sorted(coins, key=coins.__getitem__, reverse=True), []
-    for name in names:
-        count, amount = divmod(amount, max(1, coins[name]))
-        counts += [f"{count:,} {name}"] * bool(count)
-    return ", ".join(counts) or f"0 {names[0]}"
+def _in_coins(amount: int, currency: Currency) -> str:
+    singulars, counts = currency.coin_singulars, []
+    for name, singular in singulars.items():
+        count, amount = divmod(amount, max(1, currency.coins[name]))
+        counts += [f"{count:,} {singular if count == 1 else name}"] * bool(count)
+    return ", ".join(counts) or f"0 {next(iter(singulars))}"
 
 
 def condition_text(rules: Ruleset, key: str, level: int) -> str:

@@ -16,4 +16,4 @@ def has_stash(visit: Visit) -> bool:
 
 def coins_of(currency: Currency) -> list[str]:
     """What an amount can be counted in, the largest first."""
-    return sorted(currency.coins, key=currency.coins.__getitem__, reverse=True) or [currency.name]
+    return list(currency.coin_singulars) or [currency.name]
