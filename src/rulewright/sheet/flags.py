@@ -18,6 +18,12 @@ from rulewright.sheet.sheet import Sheet
 from rulewright.sheet.wording import money, track_at
 
 
+def has_secret_flags(sheet: Sheet) -> bool:
+    """Whether a player's flags might differ from the GM's."""
+    is_lost = (key not in sheet.rules.currencies for key in sheet.holdings.items(Account.BALANCE))
+    return bool(kept_from(sheet.rules, False).currencies) or any(is_lost)
+
+
 def flags(sheet: Sheet, secrets: bool = True) -> list[str]:
     """Without `secrets`, nothing is said of a secret currency."""
     found = [*missing_picks(sheet), *_debts(sheet, secrets), *_orphans(sheet, secrets)]

@@ -82,9 +82,9 @@ class Usage:
 
     def _record(self, holder: Holder, since: Entry) -> _Record:
         record = self._records.setdefault(holder.id, _Record())
-        while record.read_to > since.id:
-            page = self.ledger.page(record.read_to, subject=holder.id)
-            record.read_to = page[-1].id if page else 0
+        while record.read_to > since.id + 1:
+            page = self.ledger.page(record.read_to, subject=holder.id, after=since.id)
+            record.read_to = page[-1].id if page else since.id + 1
             for entry in page:
                 then = self.audience.at(entry.id)
                 if then.may_read(entry) and then.knows(holder.id):

@@ -38,7 +38,7 @@ from rulewright.sheet.advancement.creation import conversions
 from rulewright.sheet.checks.attempts import kind_of, track_to_roll
 from rulewright.sheet.checks.contests import Winner, contest_odds
 from rulewright.sheet.effects import counts_rounds
-from rulewright.sheet.flags import flags
+from rulewright.sheet.flags import flags, has_secret_flags
 from rulewright.sheet.gear import count_of
 from rulewright.sheet.wording import (
     adjustment_text,
@@ -69,7 +69,7 @@ def glances(visit: Visit) -> list[Glance]:
         known, secrets = sheet_cache.of(visit, holder, workings=False), visit.is_gm
         return known.answer(
             ("glance", holder, secrets),
-            lambda: _glance(known.sheet.seen_by(secrets), holder, secrets),
+            lambda: _glance(known, holder, secrets),
         )
 
     return list(map(of, visit.in_play()))
@@ -197,8 +197,12 @@ def view_of_sheet(sheet: Sheet, holder: Holder, secrets: bool, priced: bool = Fa
 
 
 @bounded
-def _glance(sheet: Sheet, holder: Holder, secrets: bool) -> Glance:
+def _glance(known: KnownSheet, holder: Holder, secrets: bool) -> Glance:
+    sheet = known.sheet.seen_by(secrets)
     rules, status = sheet.rules, play_status(sheet, secrets)
+    amiss = known.answer(
+        ("flags", secrets and has_secret_flags(sheet)), partial(flags, sheet, secrets)
+    )
     values = (value for value in rules.values.values() if value.kind == sheet.kind)
     return Glance(
         holder=holder,
@@ -212,7 +216,7 @@ def _glance(sheet: Sheet, holder: Holder, secrets: bool) -> Glance:
             for each in sheet.bonuses.adjustments
             if secrets or not is_secret_adjustment(rules, each)
         ),
-        flags=(*flags(sheet, secrets), *status.faults),
+        flags=(*amiss, *status.faults),
         damage_taken=sheet.damage_taken,
         marks=tuple(sheet.holdings.items(Account.MARK)),
         play=status,
@@ -222,7 +226,7 @@ def _glance(sheet: Sheet, holder: Holder, secrets: bool) -> Glance:
 @bounded
 def _view(known: KnownSheet, holder: Holder, secrets: bool, priced: bool) -> SheetView:
     sheet = known.sheet.seen_by(secrets)
-    rules, holdings, glance = sheet.rules, sheet.holdings, _glance(sheet, holder, secrets)
+    rules, holdings, glance = sheet.rules, sheet.holdings, _glance(known, holder, secrets)
     scores = (score for score in rules.scores.values() if score.kind == sheet.kind)
     # Where the rules keep no secret, the GM and the player see the same tracks.
     sees_all = not kept_from(rules, secrets).currencies

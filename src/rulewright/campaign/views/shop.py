@@ -1,15 +1,17 @@
 """What a character could buy or roll, at its own prices."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
+from itertools import islice
 
 from rulewright.campaign.actions.spending import purchase_order
 from rulewright.campaign.history.log import LogReader
 from rulewright.campaign.history.log_views import LogLine
 from rulewright.campaign.history.replays import recorded
 from rulewright.campaign.views import sheet_cache
+from rulewright.campaign.views.recall import recalled
 from rulewright.campaign.views.records import Offer, Section, TrackView
 from rulewright.campaign.views.search import plain, search_words
 from rulewright.campaign.views.sheets import ladders_on_sale, sections
@@ -19,7 +21,7 @@ from rulewright.campaign.visit import NotFound, Visit, reads
 from rulewright.rules import Ladder, Rollable, Ruleset, Track
 from rulewright.rules.fields import field_items
 from rulewright.rules.parts import Part
-from rulewright.sheet import Account, Holdings, quote
+from rulewright.sheet import Account, Holdings, Sheet, quote
 from rulewright.sheet.checks.direction import plus_helps
 from rulewright.sheet.requests import Buy, BuyPlan, Choose
 from rulewright.sheet.timelines import replay, timeline
@@ -80,9 +82,14 @@ def browse(
 @reads
 def rolls_untrained(visit: Visit, holder: str) -> bool:
     """Whether any track that the holder lacks can be rolled all the same."""
-    sheet, rules = sheet_cache.of(visit, visit.holder(holder), workings=False).sheet, visit.rules
-    lacking = (track for track in rules.tracks.values() if sheet.step(track) is None)
-    return any(not check_view(sheet, track).reasons for track in lacking if rules.check_of(track))
+    sheet = sheet_cache.of(visit, visit.holder(holder), workings=False).sheet
+    return bool(recalled(_first_untrained, sheet, True))
+
+
+def _first_untrained(sheet: Sheet, secrets: bool) -> Iterator[str]:
+    rules = sheet.rules
+    lacking = (e for e in rules.tracks.values() if rules.check_of(e) and sheet.step(e) is None)
+    return islice((each.id for each in lacking if not check_view(sheet, each).reasons), 1)
 
 
 @reads
