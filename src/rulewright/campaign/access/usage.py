@@ -88,7 +88,7 @@ class Usage:
             for entry in page:
                 then = self.audience.at(entry.id)
                 if then.may_read(entry) and then.knows(holder.id):
-                    if not entry.undone and entry.kind != "mend":
+                    if not (entry.undone or entry.kind == "mend" or _is_no_tap(entry)):
                         record.last_seen = max(record.last_seen, entry.id)
                     for track in _tracks_rolled(entry, holder.id):
                         record.last_rolls.setdefault(track, entry.id)
@@ -111,13 +111,21 @@ class Usage:
             if step.fight not in self._fighters:
                 sitting = opened(self.visit, step.fight)
                 holders = {each.holder for each in sitting.fight.fighters}
-                self._fighters[step.fight] = sitting.version, holders
+                last = step_of(self.ledger.get(sitting.version))
+                tap = last.after if last and last.cause else sitting.version
+                self._fighters[step.fight] = tap, holders
             last_tap, holders = self._fighters[step.fight]
             if last_tap < since.id:
                 return False
             if holder.id in holders:
                 return True
         return False
+
+
+def _is_no_tap(entry: Entry) -> bool:
+    """The step that closes a fight after harm on a sheet is part of that harm."""
+    step = step_of(entry)
+    return step is not None and bool(step.cause)
 
 
 def _terms(sheet: Sheet, track: Rollable) -> tuple[object, ...]:

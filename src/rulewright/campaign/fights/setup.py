@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from random import Random
 from secrets import token_hex
 
-from rulewright.campaign.fights import taps
+from rulewright.campaign.fights import sheet_endings, taps
 from rulewright.campaign.fights.saved_foes import saved_lines
 from rulewright.campaign.fights.stored_fight import StoredFight, current_id, opened
 from rulewright.campaign.visit import Holder, Receipt, Visit, reads, writes
@@ -104,6 +104,7 @@ def start(
     visit.must_be_gm()
     if (latest := current_id(visit)) and not opened(visit, latest).fight.is_over:
         raise Refused("A fight is under way. End it before starting another.")
+    sheet_endings.write_end(visit)
     rules = visit.rules
     fighters = _combatants(visit, rules, lineup)
     key, seed = f"fight-{token_hex(6)}", token_hex(16)

@@ -39,6 +39,12 @@ def award_for(ledger: Ledger, start: int) -> Entry | None:
     return next((each for each in awards if each.answers == start and not each.undone), None)
 
 
+def has_award_after(ledger: Ledger, fight: str, entry: Entry) -> bool:
+    start = ledger.first_about(fight)
+    award = award_for(ledger, start.id) if start else None
+    return award is not None and award.id > entry.id
+
+
 def why_not_step_back(ledger: Ledger, root: Entry) -> str:
     """A fight is undone from its end, and redone in the same order."""
     step = step_of(root)
@@ -48,9 +54,7 @@ def why_not_step_back(ledger: Ledger, root: Entry) -> str:
         return "The fight's end followed from a change to a sheet. Undo or redo that change."
     head = head_of(ledger, step.fight)
     if not root.undone:
-        start = ledger.first_about(step.fight)
-        award = award_for(ledger, start.id) if start else None
-        if award and award.id > root.id:
+        if has_award_after(ledger, step.fight, root):
             return "This fight's award came after that. Undo the award first."
         is_last = head is not None and head.id == root.id
         return "" if is_last else "A fight is undone one step at a time, from its last step."
@@ -60,11 +64,13 @@ def why_not_step_back(ledger: Ledger, root: Entry) -> str:
     return "" if is_next and not is_overtaken else "The fight has moved on since then."
 
 
-def standing_cause(ledger: Ledger, entry: Entry) -> int:
-    """The change to a sheet that this step followed from, unless that has been mended since."""
+def standing_cause(ledger: Ledger, entry: Entry | None) -> int:
+    """The change to a sheet that this step followed from, unless that has been undone."""
     step = step_of(entry)
     cause = ledger.get(step.cause) if step else None
-    if cause is None or cause.undone:
-        return 0
-    correction = ledger.linked_to(cause.id, "revises")
-    return 0 if correction and correction.id > entry.id else cause.id
+    return cause.id if cause and not cause.undone else 0
+
+
+def has_ended_latest_fight(ledger: Ledger, entry: Entry) -> bool:
+    start = step_of(ledger.latest_standing("fight"))
+    return start is not None and standing_cause(ledger, head_of(ledger, start.fight)) == entry.id

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from random import Random
 
 from rulewright.campaign.actions import gm
-from rulewright.campaign.fights import amount_input
+from rulewright.campaign.fights import amount_input, sheet_endings
 from rulewright.campaign.fights.step_history import award_for, standing_cause, step_of
 from rulewright.campaign.fights.stored_fight import StoredFight, current_id, field_after, opened
 from rulewright.campaign.history import mends
@@ -116,6 +116,7 @@ def award(
     visit: Visit, fight: str, amount: int, holders: Sequence[str], split: bool = True
 ) -> Receipt:
     visit.must_be_gm()
+    sheet_endings.write_end(visit)
     stored = opened(visit, fight)
     spoils = stored.fight.combat.award
     if spoils is None or not stored.fight.is_over:

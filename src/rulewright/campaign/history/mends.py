@@ -107,6 +107,12 @@ def correct(
     return _settle(visit, target, _correcting(visit, target, correction), way, why)
 
 
+def take_back(visit: Visit, entry: Entry) -> Receipt:
+    """For an entry that the app wrote by itself, and that nobody may undo by asking."""
+    mend = Mend(purpose="undo", target=entry.id, reverses=(entry.id,), earliest=entry.id)
+    return _settle(visit, entry, mend, "refuse", "")
+
+
 def redraft(visit: Visit, entry: Entry, request: requests.Create, why: str) -> Receipt:
     revision = Revision(entry=entry.id, request=request, rules=visit.rules.hash)
     mend = Mend(purpose="redraft", target=entry.id, revisions=(revision,), earliest=entry.id)

@@ -1,6 +1,6 @@
 """Works out what a mend would do, from as little of the ledger as it bears on."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 
 from rulewright.campaign.campaign import Campaign
@@ -67,6 +67,21 @@ def work_out(
     undone = {entry.id for entry in entries if entry.undone}
     back = tuple(each for each in standing if each.id in undone)
     return MendResult(whole, aftermath, postings, back)
+
+
+def sheets_from(
+    campaign: Campaign, holders: list[str], start: int
+) -> Iterator[tuple[int, dict[str, Holdings]]]:
+    """As mended: the sheets after the entry `start`, and after each later request that stands."""
+    entries = _entries_from(campaign, holders, start + 1)
+    now = {holder: campaign.ledger.holdings(holder) for holder in holders}
+    standing = timeline(recorded(entries))
+    earlier = [each for each in standing if each.id <= start]
+    sheets = replay(_wound_back(campaign, now, entries), earlier, campaign.rules_for, True).holdings
+    yield start, sheets
+    for each in standing[len(earlier) :]:
+        sheets = replay(sheets, [each], campaign.rules_for, True).holdings
+        yield each.id, sheets
 
 
 def standing_request(ledger: Ledger, entry: Entry) -> Payload:

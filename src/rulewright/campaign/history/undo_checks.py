@@ -2,6 +2,7 @@
 
 from rulewright.campaign.access.audience import Audience
 from rulewright.campaign.access.undo_permissions import PURCHASES, UndoPermissions, root_of
+from rulewright.campaign.fights.step_history import has_ended_latest_fight
 from rulewright.campaign.history.replays import MendResult
 from rulewright.campaign.visit import Forbidden, Visit
 from rulewright.errors import Refused
@@ -17,8 +18,11 @@ def must_change_something(visit: Visit, target: Entry, worked: MendResult) -> No
     gives_back = root.id == target.id and root.kind in PURCHASES
     if gives_back or root.kind in ("fight", "fight_step", "adopt"):
         return
-    changes = any(worked.postings.values()) or worked.aftermath.refused
-    if visit.campaign.ledger.postings(target.id) and not changes:
+    ledger, changes = (
+        visit.campaign.ledger,
+        any(worked.postings.values()) or worked.aftermath.refused,
+    )
+    if ledger.postings(target.id) and not (changes or has_ended_latest_fight(ledger, target)):
         raise Refused("A later change has taken the place of that, so nothing would change.")
 
 
