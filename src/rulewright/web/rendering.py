@@ -15,7 +15,7 @@ from rulewright.dice import percent
 from rulewright.formula import show
 from rulewright.rules import ORIGIN_NAMES
 from rulewright.sheet.gear import STASH
-from rulewright.sheet.wording import money, signed
+from rulewright.sheet.wording import listed, money, signed
 
 _here: ContextVar[object] = ContextVar("here")
 
@@ -96,6 +96,7 @@ templates = _Environment(
 )
 templates.filters.update(
     percent=partial(percent, places=0),
+    listed=listed,
     number=number,
     minus=minus,
     unbroken=unbroken,

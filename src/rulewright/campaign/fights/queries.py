@@ -12,7 +12,7 @@ from rulewright.campaign.fights.terms import terms_of
 from rulewright.campaign.visit import Visit, reads
 from rulewright.combat.loop.records import UNROLLED
 from rulewright.combat.loop.sequence import place_in_order
-from rulewright.combat.tracker import NOBODY, Fight
+from rulewright.combat.tracker import NOBODY, Fight, suggestions
 from rulewright.combat.tracker.moves import Prompt
 from rulewright.errors import Refused
 from rulewright.sheet.wording import listed
@@ -48,7 +48,7 @@ def fight_view(
     stored = opened(visit, fight_id)
     fight, state = stored.fight, stored.fight.state
     shown = [who for who in fight.everyone if visit.is_gm or fight.stance(who).status != "removed"]
-    known = fight if visit.is_gm else secrecy.as_players_see(fight)
+    known = _as_known(stored)
     found = _menus(stored, known, targets or {}, toggled, folds)
     asked = (who for who in fight.everyone if stored.plays(who))
     prompt = _prompt(stored, known, found)
@@ -95,9 +95,16 @@ def action_aim(
     return action_menus.aim(*_choosing(visit, fight_id, who, target), action, ticked)
 
 
+def _as_known(stored: StoredFight) -> Fight:
+    fight = stored.fight
+    return suggestions.with_foes_picked(
+        fight if stored.visit.is_gm else secrecy.as_players_see(fight)
+    )
+
+
 def _choosing(visit: Visit, fight_id: str, who: int, target: int) -> tuple[Fight, views.Menu]:
     stored = opened(visit, fight_id)
-    known = stored.fight if visit.is_gm else secrecy.as_players_see(stored.fight)
+    known = _as_known(stored)
     if who not in _choosers(stored, known, [who]):
         raise Refused("That can no longer be chosen. Look at the fight again.")
     return known, menus.menu(known, who, target)

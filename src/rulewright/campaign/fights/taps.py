@@ -46,8 +46,7 @@ def tap(
     for move in chosen:
         _authorise(stored, move)
         if isinstance(move, moves.Begin) and playing_now.prompt.kind == "declare":
-            for who in playing_now.awaited():  # They do what their menus show.
-                playing_now.intend(who, suggestions.declaration(playing_now, who))
+            suggestions.declare_for_the_rest(playing_now)
         playing_now.push(move)
     if faces and answering not in (NOBODY, playing_now.prompt.who):
         raise Refused("That leads to no roll of theirs, so the dice were not used.")

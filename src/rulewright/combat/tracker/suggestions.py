@@ -6,6 +6,7 @@ from dataclasses import replace
 from rulewright.combat.tracker import deeds, legality, tactics
 from rulewright.combat.tracker.base_fight import BaseFight
 from rulewright.combat.tracker.state import NOBODY, Deed
+from rulewright.combat.tracker.state_machine import Fight
 
 Objection = Callable[[BaseFight, int, Deed], str]
 
@@ -22,6 +23,24 @@ def declaration(fight: BaseFight, who: int) -> Deed:
     ):
         return replace(deed, target=fight.aim(who))
     return deed
+
+
+def declare_for_the_rest(fight: Fight) -> None:
+    """One after another, so that they spread out."""
+    for who in fight.awaited():
+        fight.intend(who, declaration(fight, who))
+
+
+def with_foes_picked(fight: Fight) -> Fight:
+    """For menus: those who have yet to declare aim as `declare_for_the_rest` would have them."""
+    awaited = fight.awaited() if fight.prompt.kind == "declare" else []
+    if all(fight.stance(who).foe in fight.foes(who) for who in awaited):
+        return fight
+    picked = fight.copy()
+    declare_for_the_rest(picked)
+    for who in awaited:
+        picked.stance(who).deed = None
+    return picked
 
 
 def turn(fight: BaseFight, who: int) -> Deed:
