@@ -8,6 +8,9 @@ _CONTEXT = 50
 class FormulaError(Refused):
     """`problem` is one line. `column` counts the text's characters from 1, where it is known."""
 
+    has_place = False
+    """Its problem says where in the rules the formula stands."""
+
     def __init__(self, problem: str, text: str = "", column: int | None = None) -> None:
         self.problem = problem
         self.text = text
@@ -16,6 +19,11 @@ class FormulaError(Refused):
             super().__init__(problem)
         else:
             super().__init__(f"{problem}\n{_pointed(text, column - 1)}")
+
+    def placed_in(self, place: str) -> "FormulaError":
+        error = FormulaError(f"In {place}: {self.problem}", self.text, self.column)
+        error.has_place = True
+        return error
 
 
 class UnclearOrder(FormulaError):

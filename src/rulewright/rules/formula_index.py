@@ -1,12 +1,16 @@
 """Lists the formulas of a ruleset, wherever they are written."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
+from rulewright.rules.effects import Conditional
 from rulewright.rules.key_index import keys_of
 from rulewright.rules.parts import Part, Record
 from rulewright.rules.ruleset import Ruleset
 from rulewright.rules.schema import Rulebook
+
+MOST_PLACES = 3
 
 
 class Written(NamedTuple):
@@ -17,6 +21,15 @@ class Written(NamedTuple):
     key: str
     formula: str
 
+    @property
+    def place(self) -> str:
+        """As the editor's forms have it."""
+        part, names = self.part, [self.owner.name or "Fights"]
+        is_unnamed = isinstance(part, Conditional) and part.is_unnamed
+        if isinstance(part, Part) and part.name and not is_unnamed:
+            names.append(part.name)
+        return f"{', '.join(dict.fromkeys(names))} ({keys_of(type(part))[self.key].label})"
+
 
 def formulas_in(rules: Ruleset) -> Iterator[Written]:
     """All but those of worked examples, which are no part of the game."""
@@ -24,6 +37,13 @@ def formulas_in(rules: Ruleset) -> Iterator[Written]:
     for owner in (part for name in sections for part in _parts_under(rules, name)):
         for part in _records_in(owner):
             yield from (Written(owner, part, key, text) for key, text in formulas_of(part))
+
+
+@lru_cache(maxsize=64)
+def places_of(rules: Ruleset, formula: str) -> str:
+    """Where the rules have this very text. Empty if they do not."""
+    places = list(dict.fromkeys(e.place for e in formulas_in(rules) if e.formula == formula))
+    return " or ".join(places[:MOST_PLACES]) + (" or elsewhere" if places[MOST_PLACES:] else "")
 
 
 def formulas_under(part: Part) -> Iterator[str]:

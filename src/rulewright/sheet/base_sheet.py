@@ -4,9 +4,21 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
 
 from rulewright.caching import cached_property
-from rulewright.formula import Fact, Thing, Value, Working, as_list, as_number, parse, show, truth
-from rulewright.formula.work_limit import spend
+from rulewright.formula import (
+    Fact,
+    FormulaError,
+    Thing,
+    Value,
+    Working,
+    as_list,
+    as_number,
+    parse,
+    show,
+    truth,
+)
+from rulewright.formula.work_limit import TooMuchWork, spend
 from rulewright.rules import Derived, Ruleset, Score, Step, Track, Trait
+from rulewright.rules.formula_index import places_of
 from rulewright.rules.secrets import kept_from
 from rulewright.sheet.holdings import Account, Holdings, Particular
 
@@ -101,7 +113,26 @@ class BaseSheet(ABC):
         return int(self.holdings.lines(Account.SCORE, score.id)[0].detail)
 
     def evaluate(self, formula: str, local: Local = NOTHING_LOCAL) -> Value:
-        return parse(formula).evaluate(self.scope(local))
+        try:
+            return parse(formula).evaluate(self.scope(local))
+        except FormulaError as error:
+            raise self._placed(error) from None
+
+    def inputs(self, formula: str, local: Local, varying: frozenset[str]) -> list[Value]:
+        """See `Formula.inputs`."""
+        try:
+            return parse(formula).inputs(self.scope(local), varying)
+        except FormulaError as error:
+            raise self._placed(error) from None
+
+    def _placed(self, error: FormulaError) -> FormulaError:
+        """With the name of the part whose formula failed. Too much work is no one part's fault."""
+        if error.has_place or isinstance(error, TooMuchWork):
+            return error
+        place = places_of(self.rules, error.text)
+        if not place or kept_from(self.rules, self.is_for_gm).is_told_by(error.text):
+            return error
+        return error.placed_in(place)
 
     def work(self, formula: str, label: str, local: Local = NOTHING_LOCAL) -> Fact:
         if not self.explaining:
@@ -109,7 +140,10 @@ class BaseSheet(ABC):
         return self.explain(formula, label, local)
 
     def explain(self, formula: str, label: str, local: Local = NOTHING_LOCAL) -> Fact:
-        fact = parse(formula).explain(self.scope(local), label)
+        try:
+            fact = parse(formula).explain(self.scope(local), label)
+        except FormulaError as error:
+            raise self._placed(error) from None
         if fact.working and kept_from(self.rules, self.is_for_gm).is_told_by(formula):
             return fact._replace(working=Working(label, fact.working.value))
         return fact

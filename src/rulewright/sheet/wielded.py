@@ -1,6 +1,6 @@
 """The weapon in hand, as formulas see it."""
 
-from rulewright.formula import Fact, Value, parse
+from rulewright.formula import Fact, Value
 from rulewright.rules.combat.catalogs import figure_of, item_of, unarmed_of, weapons_of
 from rulewright.rules.combat.schema import Weapon
 from rulewright.sheet.base_sheet import BaseSheet
@@ -26,7 +26,7 @@ class WeaponThing(PartThing):
         sheet = self._sheet
         formula = self._damage or figure_of(sheet.rules, self._weapon, "damage") or "0"
         local = sheet.about(self._track) if self._track else {}
-        return as_figure(parse(formula).evaluate(sheet.scope(local)))
+        return as_figure(sheet.evaluate(formula, local))
 
 
 def wielded(sheet: BaseSheet) -> WeaponThing | None:

@@ -107,7 +107,7 @@ def _parts(
 
 
 def _values(sheet: Sheet, formula: str, local: Local, varying: frozenset[str]) -> Hashable:
-    inputs = parse(formula).inputs(sheet.scope(local), varying)
+    inputs = sheet.inputs(formula, local, varying)
     return tuple(tuple(map(_plain, as_list(value))) for value in inputs)
 
 
