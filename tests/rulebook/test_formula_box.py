@@ -155,5 +155,5 @@ def test_every_game_can_be_tried(game):
 def test_a_preview_tells_a_changed_formula_by_names(draft):
     changed = forms.fill(draft, "values", "stamina", {"formula": ["Might + Quick Wits"]})
     assert list(map(str, differences(draft.rules, changed.rules))) == [
-        "Values, Stamina, formula: 6 + 2 * Might becomes Might + Quick Wits"
+        "Worked-out numbers, Stamina, worked out as: 6 + 2 * Might becomes Might + Quick Wits"
     ]

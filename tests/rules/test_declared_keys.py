@@ -87,7 +87,7 @@ def seen(tmp_path_factory):
 
 def test_a_new_key_is_in_the_form_the_differences_the_handout_and_the_json_schema(seen):
     assert ["Grows on", "many", "Its food.", ["gold"]] in seen["form"]
-    assert "Scores, wit, fed by: none becomes gold" in seen["differences"]
+    assert "Scores, wit, grows on: none becomes Gold" in seen["differences"]
     assert seen["handout"]["Scores/wit"] == ["Grows on: Gold."]
     keys = seen["schema"]["$defs"]["Score"]["properties"]
     assert keys["fed_by"]["description"] == "Its food."
@@ -101,7 +101,7 @@ def test_a_new_section_has_its_short_form_its_effects_and_its_inner_list(seen):
     assert seen["handout"]["Curses/Hex"] == ["Strength: wit + 1."]
     assert seen["handout"]["Curses/Rot"] == ["Strength: 2.", "Adds -1 to wit."]
     assert seen["handout"]["Pox: stages/Fever"] == ["Days: 3."]
-    assert "Added: Curses, Pox (strength 1; stages Fever days 3)" in seen["differences"]
+    assert "Added: Curses, Pox (Strength: 1; Stages: Fever (Days: 3))" in seen["differences"]
     forms = seen["schema"]["properties"]["curses"]["anyOf"][0]["additionalProperties"]["anyOf"]
     assert {"type": ["string", "number", "boolean"]} in forms
 

@@ -1,7 +1,7 @@
 """What differs between two rulesets, in plain words."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from functools import partial
 from typing import Literal
 
@@ -26,7 +26,7 @@ from rulewright.rules import (
     Trait,
 )
 from rulewright.rules.combat.catalogs import combat_of
-from rulewright.rules.combat.schema import Combat, Manoeuvre, Weapon
+from rulewright.rules.combat.schema import Combat
 from rulewright.rules.effects import EFFECTS, Conditional, effect_lists
 from rulewright.rules.fields import items_in, options, written
 from rulewright.rules.key_index import keys_of, lists_in
@@ -37,9 +37,8 @@ from rulewright.rules.secrets import kept_from
 MOST_SINGLY = 8
 MOST_NAMED = 12
 CELL = Key()
-# Their keys are told by their labels, since few of them explain themselves.
-LABELLED = (PoolRule, Item, Condition, ActionList, Action, Rest)
-OF_FIGHTS = (Combat, Manoeuvre, Weapon)
+# A new one of these is told as the book tells it.
+IN_PLAY = (PoolRule, Item, Condition, ActionList, Action, Rest)
 
 Place = tuple[str, ...]
 
@@ -54,7 +53,6 @@ class Difference:
     """A line for each part, if it stands for many."""
     place: Place = field(default=(), compare=False, repr=False)
     """Of a cell that has come or gone: its list, its row and its column."""
-    is_formula: bool = field(default=False, compare=False, repr=False)
 
     def __str__(self) -> str:
         if self.what == "changed":
@@ -69,14 +67,8 @@ def differences(old: Ruleset, new: Ruleset) -> list[Difference]:
     if bool(old.book.combat) != bool(new.book.combat):
         del before["combat"], after["combat"]
         whole.append(_fights(new) if new.book.combat else Difference("removed", "Fights"))
-    found = [*_by_column(_inside(before, after, (), keys_of(Rulebook))), *whole]
-    named = (_by_names(each, old, new) if each.is_formula else each for each in found)
-    return sorted(named, key=lambda each: not each.details)
-
-
-def _by_names(changed: Difference, old: Ruleset, new: Ruleset) -> Difference:
-    before, after = with_names(old, changed.old), with_names(new, changed.new)
-    return changed if before == after else replace(changed, old=before, new=after)
+    inside = _Comparison(old, new).inside(before, after, (), keys_of(Rulebook))
+    return sorted([*_by_column(inside), *whole], key=lambda each: not each.details)
 
 
 def _fights(rules: Ruleset) -> Difference:
@@ -114,7 +106,7 @@ def _whole(
 ) -> Iterator[Difference]:
     """Takes out of `own` the parts of play that only it has. Many are told by heading."""
     words = RuleText(kept_from(rules, True))
-    for section in (key for key, model in lists_in(Rulebook).items() if model in LABELLED):
+    for section in (key for key, model in lists_in(Rulebook).items() if model in IN_PLAY):
         parts, others, label = own[section], other[section], keys_of(Rulebook)[section].label
         assert isinstance(parts, dict) and isinstance(others, dict)
         only = [part for key, part in getattr(rules.book, section).items() if key not in others]
@@ -156,7 +148,8 @@ def _contents(rules: Ruleset, other: Ruleset, is_new: bool) -> dict[str, object]
             for each in rules.members(family):
                 columns = _columns(family, each, twin, twins.get(each.id), is_new)
                 filled[each.id] = _filled(each, columns, words)
-            members[key] = _Family(family.name, filled)
+            if filled or twin:
+                members[key] = _Family(family.name, filled)
         contents[section], contents[inner] = families, members
     return contents
 
@@ -242,70 +235,74 @@ def _keys(record: Record) -> dict[str, object]:
     return {name: getattr(record, name) for name in compared} | (record.model_extra or {})
 
 
-def _between(old: object, new: object, place: Place, key: str) -> Iterator[Difference]:
-    if old == new:
-        return
-    if isinstance(old, _Worded) and isinstance(new, _Worded):
-        found = list(_between(old.written, new.written, place, key))
-        before, after = old.words(), new.words()
-        gone = "; ".join(each for each in before if each not in after)
-        come = "; ".join(each for each in after if each not in before)
-        if found and (gone or come):
-            found = [Difference("changed", _where(place), gone or "none", come or "none")]
-        yield from found
-    elif isinstance(old, _Family) and isinstance(new, _Family):
-        yield from _inside(old.members, new.members, place)
-    elif isinstance(old, Record) and isinstance(new, Record):
-        by_label = isinstance(new, (*LABELLED, *OF_FIGHTS))
-        yield from _inside(_keys(old), _keys(new), place, keys_as_told(type(new)), by_label)
-    elif isinstance(old, dict) and isinstance(new, dict) and not _is_a_list(old | new):
-        yield from _inside(old, new, place)
-    elif _text(old, key) != _text(new, key):
-        yield Difference("changed", _where(place), _text(old, key), _text(new, key))
+@dataclass(frozen=True)
+class _Comparison:
+    old: Ruleset
+    new: Ruleset
+
+    def inside(
+        self,
+        old: Mapping[str, object],
+        new: Mapping[str, object],
+        place: Place,
+        keys: Mapping[str, Key] | None = None,
+    ) -> Iterator[Difference]:
+        """With `keys` they are two records, and without they are lists of parts or rows."""
+        for key in {**old, **new}:
+            value, facts = new.get(key, old.get(key)), keys.get(key, CELL) if keys else CELL
+            if keys and key == "untrained" and place:
+                here = (*place[:-1], f"{place[-1]} steps", key)
+            elif isinstance(value, Part | _Family) and (place or not keys):
+                here = (*place, value.name or key)
+            elif keys and key == "steps":
+                here = (*place[:-1], f"{place[-1]} steps")
+            elif facts is CELL:
+                here = (*place, _words(key) if keys else key)
+            else:
+                here = (*place, _heading(facts)) if facts.headed else place
+            cell = here if facts is CELL and not isinstance(value, Part | _Family) else ()
+            if key not in new:
+                yield Difference("removed", _where(here), place=cell)
+            elif key not in old:
+                yield Difference("added", _where(here), new=_text(self.new, value), place=cell)
+            elif cell and isinstance(value, dict) and not isinstance(old[key], dict):
+                # A table's only cells have become its first column.
+                yield from self.inside({}, value, here)
+            else:
+                yield from self.between(old[key], new[key], here, key, facts)
+                yield from _reordered(old[key], new[key], here) if facts.ordered else ()
+
+    def between(
+        self, old: object, new: object, place: Place, key: str, facts: Key
+    ) -> Iterator[Difference]:
+        if old == new:
+            return
+        if isinstance(old, _Worded) and isinstance(new, _Worded):
+            found = list(self.between(old.written, new.written, place, key, facts))
+            before, after = old.words(), new.words()
+            gone = "; ".join(each for each in before if each not in after)
+            come = "; ".join(each for each in after if each not in before)
+            if found and (gone or come):
+                found = [Difference("changed", _where(place), gone or "none", come or "none")]
+            yield from found
+        elif isinstance(old, _Family) and isinstance(new, _Family):
+            yield from self.inside(old.members, new.members, place)
+        elif isinstance(old, Record) and isinstance(new, Record):
+            yield from self.inside(_keys(old), _keys(new), place, keys_as_told(type(new)))
+        elif isinstance(old, dict) and isinstance(new, dict) and not _is_a_list(old | new):
+            yield from self.inside(old, new, place)
+        else:
+            # Two ids may go by one name.
+            for told in (facts, CELL):
+                was, now = _text(self.old, old, key, told), _text(self.new, new, key, told)
+                if was != now:
+                    yield Difference("changed", _where(place), was, now)
+                    return
 
 
 def _is_a_list(parts: Mapping[str, object]) -> bool:
     """Effects without names are compared whole: their places would mean nothing to a reader."""
     return all(isinstance(each, Conditional) and each.is_unnamed for each in parts.values())
-
-
-def _inside(
-    old: Mapping[str, object],
-    new: Mapping[str, object],
-    place: Place,
-    keys: Mapping[str, Key] | None = None,
-    by_label: bool = False,
-) -> Iterator[Difference]:
-    """With `keys` they are two records, and without they are lists of parts or rows."""
-    for key in {**old, **new}:
-        value, facts = new.get(key, old.get(key)), keys.get(key, CELL) if keys else CELL
-        if keys and key == "untrained" and place:
-            here = (*place[:-1], f"{place[-1]} steps", key)
-        elif isinstance(value, Part | _Family) and (place or not keys):
-            here = (*place, value.name or key)
-        elif keys and key == "steps":
-            here = (*place[:-1], f"{place[-1]} steps")
-        elif by_label or (keys and not place and lists_in(Rulebook).get(key) in LABELLED):
-            here = (*place, _lower(facts.label))
-        else:
-            here = (*place, _words(key) if keys else key) if facts.headed else place
-        cell = here if facts is CELL and not isinstance(value, Part | _Family) else ()
-        if key not in new:
-            yield Difference("removed", _where(here), place=cell)
-        elif key not in old:
-            yield Difference("added", _where(here), new=_text(value), place=cell)
-        elif cell and isinstance(value, dict) and not isinstance(old[key], dict):
-            # A table's only cells have become its first column.
-            yield from _inside({}, value, here)
-        elif facts.words and by_label and old[key] != value:
-            before, after = (facts.words[str(each)] for each in (old[key], value))
-            yield Difference("changed", _where(here), before, after)
-        elif facts.sort in ("formula", "condition"):
-            found = _between(old[key], new[key], here, key)
-            yield from (replace(each, is_formula=True) for each in found)
-        else:
-            yield from _between(old[key], new[key], here, key)
-            yield from _reordered(old[key], new[key], here) if facts.ordered else ()
 
 
 def _reordered(old: object, new: object, place: Place) -> Iterator[Difference]:
@@ -320,15 +317,18 @@ def _where(place: Place) -> str:
     return text[:1].upper() + text[1:]
 
 
-def _lower(label: str) -> str:
+def _heading(key: Key) -> str:
+    """The label less any aside, whose comma would read as one more level."""
+    label = key.label.partition(", ")[0] if key.sort == "nested" else key.label
     return label[:1].lower() + label[1:]
 
 
 def _words(key: str) -> str:
-    return "description" if key == "text" else key.replace("_", " ")
+    return key.replace("_", " ")
 
 
-def _text(value: object, key: str = "") -> str:
+def _text(rules: Ruleset, value: object, key: str = "", facts: Key = CELL) -> str:
+    """As a form shows it."""
     match value:
         case bool():
             return (("no", "yes"), ("off", "on"))[key == "on"][value]
@@ -341,19 +341,53 @@ def _text(value: object, key: str = "") -> str:
         case _Family():
             return ", ".join(member.name for member in value.members.values())
         case Record():
-            own = type(value).model_fields
-            given = {k: v for k, v in _keys(value).items() if k not in own or v != own[k].default}
-            pairs = ((k, v) for k, v in given.items() if k not in ("name", "number"))
-            said = (("" if k in EFFECTS else f"{_words(k)} ", _text(v)) for k, v in pairs)
-            return "; ".join(label + text for label, text in said if text != "none")
+            return "; ".join(_given(rules, value))
         case dict() if value and _is_a_list(value):
-            return " and ".join(f"({_text(each)})" for each in value.values())
+            return _text(rules, tuple(value.values()))
         case dict() if value:
-            # Without the colon, a heading that is a number would run into its cell.
-            gap = ": " if any(name[:1].isdigit() for name in value) else " "
-            return ", ".join(f"{name}{gap}{_text(each)}" for name, each in value.items())
+            return ", ".join(_member(rules, name, each) for name, each in value.items())
+        case tuple((Record(), *_)):
+            return " and ".join(f"({_text(rules, each)})" for each in value)
         case list() | tuple() if value:
-            return ", ".join(map(_text, value))
-        case str() if value and key in ("name", "text", "ruling", "supplied"):
-            return f"“{value}”"
-    return "none" if value in (None, "", [], (), {}) else str(value)
+            return ", ".join(_text(rules, each, facts=facts) for each in value)
+        case str():
+            return _word(rules, value, key, facts) or "none"
+    return "none" if value in (None, [], (), {}) else str(value)
+
+
+def _word(rules: Ruleset, text: str, key: str, facts: Key) -> str:
+    if facts.words:
+        return facts.words.get(text, text)
+    if facts.sort in ("formula", "condition"):
+        return with_names(rules, text)
+    if facts.refers:
+        known = rules.section(facts.refers)
+        return known.name_of(known.id_of(text))
+    return f"“{text}”" if text and key in ("name", "text", "ruling", "supplied") else text
+
+
+def _given(rules: Ruleset, record: Record) -> Iterator[str]:
+    """Each key that is not as it would be anyway, under its label."""
+    keys, values = keys_as_told(type(record)), _keys(record)
+    implied = {"kind": rules.default_kind.id, "plural": values.get("name")}
+    for name, value in values.items():
+        facts = keys.get(name, CELL)
+        if name in ("name", "number") or value == facts.default:
+            continue
+        said = _text(rules, value, name, facts)
+        if said in ("", "none") or (name in implied and value == implied[name]):
+            continue
+        if isinstance(value, _Worded) and name in EFFECTS:
+            yield said
+        elif isinstance(value, Record):
+            yield f"{facts.label} ({said})"
+        else:
+            yield f"{facts.label or _words(name)}: {said}"
+
+
+def _member(rules: Ruleset, name: str, value: object) -> str:
+    said = _text(rules, value)
+    if isinstance(value, Part):
+        return f"{value.name or name} ({said})" if said else value.name or name
+    # Without the colon, a heading that is a number would run into its cell.
+    return f"{name}{': ' if name[:1].isdigit() else ' '}{said}"

@@ -346,7 +346,9 @@ class Outcome(Part):
     short_key = "when"
     when: Expression | None = only_when("The first that is true is the outcome.")
     success: bool = key(False, label="Counts as a success")
-    before: str = key("", "Puts a new outcome before this one, not last.", told="nobody")
+    before: str = key(
+        "", "Puts a new outcome before this one, not last.", "Tried before", told="nobody"
+    )
 
 
 class Option(Part):

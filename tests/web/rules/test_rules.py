@@ -263,7 +263,7 @@ def test_a_game_from_nothing(serve):
     blanks = {"blank": "currency", "shown": "[]", "blank.currency": "advances"}
     gm.write(address + "/part", parts="ladders", part="spell", **blanks)
     preview = words(gm.get(address + "/preview"))
-    for said in ("Street Smarts", "Glow", "Eel-catcher", "Light", "currency advances", "Adopt"):
+    for said in ("Street Smarts", "Glow", "Eel-catcher", "Light", "Paid in: advances", "Adopt"):
         assert said in preview
 
 
