@@ -200,3 +200,7 @@ def test_each_roll_that_is_given_counts(shell):
         shell.run(line)
     shell.run("buy Ana Cleric --to 3 --confirm --roll 3 --roll 4")
     assert shell.data("sheet Ana")["values"]["hit_points"] == 8 + 3 + 4
+
+
+def test_the_options_of_serve_need_no_verb(shell):
+    assert "is not in the range" in shell.text("--port 70000", code=2)

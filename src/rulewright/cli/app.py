@@ -35,6 +35,16 @@ VERBS = {
 
 
 class Verbs(click.Group):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        """With no verb it serves, so it takes that verb's options too."""
+        try:
+            return super().parse_args(ctx, list(args))
+        except click.NoSuchOption as error:
+            serve = load_verb(VERBS["serve"], "serve")
+            if not any(error.option_name in each.opts for each in serve.params):
+                raise
+            return super().parse_args(ctx, ["serve", *args])
+
     def invoke(self, ctx: click.Context) -> object:
         wants_json = ctx.params["as_json"] or "--json" in ctx.args
         try:
