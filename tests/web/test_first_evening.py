@@ -1,5 +1,7 @@
 """What a player first reads cannot be taken for something else."""
 
+import re
+
 from rulewright.campaign.actions import characters
 
 
@@ -21,3 +23,9 @@ def test_a_player_with_no_sheet_is_not_told_that_the_party_is_empty(serve):
     page = phone.get(server.url, follow_redirects=True).text
     assert "You have no character yet" in page
     assert "Nobody is here" not in page
+
+
+def test_the_screen_says_why_nobody_can_roll(serve):
+    master = serve("karil").gm()
+    page = master.get("/screen/glance?track=Swimming&target=12").text
+    assert "target" in re.sub(r"<[^>]*>", "", page.partition('<ul class="members')[0])

@@ -69,6 +69,9 @@ def _glance(here: Context, track: str) -> dict[str, object]:
     except Refused as refusal:
         odds, reasons = [], refusal.reasons
     chances = {holder.id: check for holder, check in odds}
+    # What stops everyone is likely to be a slip in the form, so it is said once, above them.
+    if len(objections := {check.reasons for check in chances.values()}) == 1:
+        reasons = objections.pop()
     return {
         "party": sheets.glances(visit),
         "chances": chances,
