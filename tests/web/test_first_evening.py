@@ -29,3 +29,10 @@ def test_the_screen_says_why_nobody_can_roll(serve):
     master = serve("karil").gm()
     page = master.get("/screen/glance?track=Swimming&target=12").text
     assert "target" in re.sub(r"<[^>]*>", "", page.partition('<ul class="members')[0])
+
+
+def test_the_masthead_marks_the_part_that_a_page_is_in(serve):
+    master = serve("karil").gm()
+    for path, label in [("/fight/new", "Fight"), ("/screen", "Screen"), ("/", "Party")]:
+        masthead = master.get(path, follow_redirects=True).text.partition("</header>")[0]
+        assert re.findall(r'aria-current="\w+">(\w+)', masthead) == [label]
