@@ -60,6 +60,14 @@ def test_a_price_is_counted_from_where_the_track_starts():
     assert found(game("free-company"))["whole_price", "Attribute"].figures["total"] == 80
 
 
+def test_an_outcome_that_needs_more_dice_than_a_step_has_is_not_called_always_possible():
+    text = SMALL.format(more="", ladder="", modifier="track.rank", sells_for="price")
+    text = text.replace('"d6"', '"(max(1, modifier))d6cs>=6"')
+    findings = found(written(text.replace("total <= 3", "total == 3")))
+    assert ("outcome_always_possible", "fumble") not in findings
+    assert "cannot happen" in findings["outcome_impossible", "fumble"].text
+
+
 def test_steps_that_are_bare_numbers_are_named_by_their_track():
     findings = small(modifier="2 * track.rank")
     assert findings["cannot_fail", "skill"].text.startswith("From Runes 3 to Runes 4, a roll")

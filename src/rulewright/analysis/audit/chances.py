@@ -133,6 +133,9 @@ def _least_help(bench: Bench, step: Step, test: Callable[[Attempt], bool]) -> At
         attempt = bench.attempt(step, sign * help_)
         return attempt is not None and test(attempt)
 
+    # More dice can make an outcome possible that too few cannot reach.
+    if passes(0):
+        return bench.attempt(step)
     if not passes(MOST_HELP):
         return None
     return bench.attempt(step, sign * bisect_left(range(MOST_HELP), True, key=passes))
