@@ -4,6 +4,7 @@ from contextlib import suppress
 
 from rulewright.errors import Refused
 from rulewright.rules import Action, Catalog, Check, Effect, Part, Ruleset, Track
+from rulewright.rules.combat.catalogs import combat_of
 from rulewright.rules.parts import Key
 from rulewright.rules.play_schema import MOMENTS
 
@@ -23,6 +24,10 @@ def choices_for(rules: Ruleset, key: Key, owner: Part) -> Catalog[Part]:
             return _catalog([*general, *(each for each in own if each.id not in Effect.GENERAL)])
         case "tracks":
             return _catalog([_word("=marked", "Everything marked as used"), *rules.tracks.values()])
+        case "fight conditions":
+            return _catalog([*combat_of(rules).conditions.values()])
+        case "moves":
+            return _catalog([*combat_of(rules).moves.values()])
         case "money":
             coins = (_word(coin, coin) for e in rules.currencies.values() for coin in e.coins)
             return _catalog([*rules.currencies.values(), *coins])

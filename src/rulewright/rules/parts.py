@@ -70,13 +70,17 @@ class Key:
     """The kind of input. Default: from its type. "dice" is also for cells, which may hold them."""
     refers: str = ""
     """The section whose parts it names."""
-    offers: Literal["", "occasions", "rolls", "outcomes", "money", "tracks"] = ""
+    offers: Literal[
+        "", "occasions", "rolls", "outcomes", "money", "tracks", "moves", "fight conditions"
+    ] = ""
     """What it names, where that is not one section. See `rulebook.choices`."""
     words: Mapping[str, str] | None = None
     """How people say each of the set values that it takes."""
     told: Literal["always", "players", "gm", "nobody"] = "players"
     """Whose book has it. The handout drops a long formula, unless it is told "always"."""
     form: Literal["usual", "rare", "none"] = "usual"
+    goes_with: tuple[str, ...] = ()
+    """A form asks for it only while its record's first key is one of these."""
     order: int = 0
     """In an effect's form, higher comes later."""
     ge: int | None = None
@@ -120,6 +124,8 @@ def only_when(help: str = "") -> Any:
 
 class Record(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
+    minimal: ClassVar[dict[str, Any]] = {}
+    """The least that it needs, when the editor adds one that is not a copy."""
 
 
 def _description(help: str, label: str, **facts: Any) -> Any:
@@ -131,8 +137,6 @@ class Part(Record):
 
     short_key: ClassVar[str] = ""
     """The key that is meant when a file gives one value in place of the whole part."""
-    minimal: ClassVar[dict[str, object]] = {}
-    """The least that a part needs, when the editor adds one that is not a copy."""
 
     id: Placed[str] = ""
     name: Label = _description("What people see. Change it to rename the part.", "Name", hint="")

@@ -106,7 +106,9 @@ class Currency(HolderPart):
     money: bool = key(
         False, "It can be handed over, and a sheet of any kind can hold it.", "Can be handed over"
     )
-    coins: dict[str, int] = key({}, "Each coin's worth in the smallest. They make it money.")
+    coins: dict[str, int] = key(
+        {}, "Each coin's worth in the smallest. They make it money.", form="none"
+    )
     sells_for: Expression = key(
         "floor(price / 2)",
         "What a sale of items brings, from their whole `price`.",
@@ -179,11 +181,11 @@ class Column(Part):
 class Pick(Record):
     """How many are picked at creation."""
 
-    least: int = key(1, ge=1)
-    most: int = key(1, ge=1)
-    optional: bool = key(False, "Picking none at all is fine too.")
-    roll: str = key("", "Dice for a chart, whose traits each give `on`.")
-    instead_of: Names = key((), "Picks that cannot be combined with this one.")
+    least: int = key(1, label="At least", ge=1)
+    most: int = key(1, label="At most", ge=1)
+    optional: bool = key(False, "Picking none at all is fine too.", "Picking none is fine too")
+    roll: str = key("", "Dice for a chart, whose traits each give `on`.", form="rare")
+    instead_of: Names = key((), "Picks that cannot be combined with this one.", form="rare")
 
 
 class Step(OpenPart):
@@ -268,7 +270,9 @@ class Ladder(HolderPart):
         "Players may propose new ones",
         form="rare",
     )
-    pick: Pick | None = key(None, "Tracks are picked at creation, at step one.")
+    pick: Pick | None = key(
+        None, "Tracks are picked at creation, at step one.", "Picked at creation"
+    )
     check: str = key("", "The check that its tracks roll.", "Rolled as", refers="checks", told="gm")
     fields: Parts[Column] = key(
         {},
@@ -314,7 +318,7 @@ class Group(HolderPart):
     """A family of traits, such as peoples or helmets."""
 
     plural: str = key("", "The heading on a sheet.", told="nobody", form="rare")
-    pick: Pick | None = None
+    pick: Pick | None = key(None, label="Picked at creation")
     worn: bool = key(
         False, "Its owner may wear one, and change it at any time.", "Worn, one at a time"
     )
@@ -376,7 +380,9 @@ class Option(Part):
 
 class Check(Part):
     roll: Expression = key(
-        help="The dice. They may depend on the sheet and `modifier`.", told="always"
+        help="The dice. They may depend on the sheet and `modifier`.",
+        hint="Such as 2d6. A pool that counts fives and sixes is (modifier)d6cs>=5.",
+        told="always",
     )
     modifiers: Parts[Derived] = key(
         {}, "These add up to `modifier`.", noun="modifier", address="modifiers"
@@ -386,6 +392,7 @@ class Check(Part):
         "roll + modifier",
         'Default: "roll", if the roll uses `modifier`.',
         "The total is",
+        hint="If empty: the roll, plus the modifiers unless they went into the dice.",
         told="always",
     )
     values: Parts[Derived] = key(
@@ -396,12 +403,21 @@ class Check(Part):
         address="results",
         in_formulas=True,
     )
-    target: Expression | None = key(None, "The default for `target`.", "Usual target")
+    target: Expression | None = key(
+        None,
+        "The default for `target`.",
+        "Usual target",
+        hint="The total to reach, unless the GM names another.",
+    )
     better: Literal["high", "low"] = key(
         "high", "Which totals are good.", "Which is better", told="gm"
     )
     counts: dict[str, tuple[int, ...] | str] = key(
-        {}, "Names for counts of these faces, or of a symbol that is not cancelled."
+        {},
+        "Names for counts of these faces, or of a symbol that is not cancelled.",
+        "Faces to count",
+        hint="For its outcomes to use. One to a line, such as: ones = 1. Or give a symbol's name.",
+        form="rare",
     )
     gates: Parts[Gate] = {}
     outcomes: Parts[Outcome] = key(

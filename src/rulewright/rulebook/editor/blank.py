@@ -14,11 +14,15 @@ class Blank:
     key: str
     label: str
     value: tuple[str, ...]
-    sort: Literal["text", "prose", "formula", "tick", "one", "many"] = "text"
+    sort: Literal["text", "prose", "lines", "formula", "tick", "one", "many"] = "text"
     options: Options = ()
     """The value and the name of each."""
     hint: str = ""
     is_rare: bool = False
+    under: str = ""
+    """The tick without which it is not asked."""
+    goes_with: tuple[str, ...] = ()
+    """It is asked only while the first blank under that tick is one of these."""
 
 
 def named(parts: Iterable[Part]) -> Options:

@@ -85,7 +85,7 @@ def names_in(rules: Ruleset, place: Place, key: str) -> FormulaNames:
     """For a formula of an effect or, if the place is under nothing, of the part itself."""
     found = list_called(rules, place.parts)
     inner = (place.under, place.id) if place.under else ()
-    return names_at(rules, (*found.path_of(found.need(place.part)), *inner, key))
+    return names_at(rules, (*found.path_of(found.need(place.part)), *inner, *key.split(".")))
 
 
 def fill(draft: Overlay, place: Place, pattern: str, answers: Mapping[str, list[str]]) -> Overlay:

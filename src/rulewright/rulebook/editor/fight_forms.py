@@ -10,23 +10,32 @@ from rulewright.rulebook.editor.overlay import Overlay
 from rulewright.rules import Action, Part, Ruleset, Track
 from rulewright.rules.combat.block_keys import ARMS, NOTE
 from rulewright.rules.combat.catalogs import BARE, combat_of, setting_of, weapons_of
-from rulewright.rules.combat.schema import Combat, Foe, Manoeuvre, StatKey, Weapon
+from rulewright.rules.combat.schema import Combat, Foe, Manoeuvre, Property, StatKey, Weapon
 from rulewright.rules.combat.stat_blocks import StatBlock, StatBlockReader
 from rulewright.rules.edits import Keys
 from rulewright.rules.key_index import keys_of
 from rulewright.rules.play_schema import ActionRoll
+from rulewright.rules.schema_slots import slot_at
 
 STAT, GIVES = "stat ", "gives"
-SECTIONS = {"morale": "Foes with a morale figure may flee", "award": "Beaten foes earn a reward"}
+SECTIONS = {
+    "morale": "Foes with a morale figure may flee",
+    "award": "Beaten foes earn a reward",
+    "hands": "Two weapons can be held at once",
+    "parry": "Blows can be parried",
+    "grapple": "A hold is won by a contest",
+}
+HIT_DICE = "hit_dice"
 OF_A_ROLLED_MOVE = ("to_hit", "automatic", "extra_parry", "effects")
 # Where every move is an action, the other keys of these are seldom wanted.
 USUAL_WITH_ACTIONS: dict[type[Part], tuple[str, ...]] = {
     Combat: (
         *("pools", "initiative_roll", "order", "initiative", "first", "tie_break"),
-        *("simultaneous", "unarmed"),
+        *("simultaneous", "unarmed", "morale", "award"),
     ),
     Weapon: ("damage", "speed", "track", "tags"),
     Manoeuvre: ("action", "initiative"),
+    Property: ("when", "missile", "reloads", "ammunition", "natural"),
 }
 
 Answers = Mapping[str, list[str]]
@@ -39,16 +48,16 @@ def adapted(rules: Ruleset, part: Part, blanks: list[Blank]) -> list[Blank]:
         return [*stats, *(replace(each, is_rare=each.is_rare or bool(stats)) for each in blanks)]
     if isinstance(part, StatKey):
         rest = [each for each in blanks if each.key not in ("sets", "means")]
-        return rest if part.hit_dice else [_gives(rules, part), *rest]
+        return [_gives(rules, part), *rest]
     if isinstance(part, Manoeuvre) and part.action:
-        blanks = [each for each in blanks if each.key not in OF_A_ROLLED_MOVE]
+        blanks = [each for each in blanks if not _is_rolled(each.key)]
     if isinstance(part, ActionRoll) and part.check:
         blanks = [replace(each, value=("",)) if each.key == "formula" else each for each in blanks]
-    usual = USUAL_WITH_ACTIONS.get(type(part))
-    if usual and not combat_of(rules).roll:
-        blanks = [replace(each, is_rare=each.key not in usual) for each in blanks]
     if isinstance(part, Combat):
         blanks += [tick(key, words, bool(getattr(part, key))) for key, words in SECTIONS.items()]
+    usual = USUAL_WITH_ACTIONS.get(type(part))
+    if usual and not combat_of(rules).roll:
+        blanks = [e if e.under else replace(e, is_rare=e.key not in usual) for e in blanks]
     return [_with_choices(rules, part, each) for each in blanks]
 
 
@@ -59,11 +68,15 @@ def fill(draft: Overlay, part: Part, path: Keys, answers: Answers) -> tuple[Over
     def take(key: str) -> str:
         return "".join(rest.pop(key, [])).strip()
 
-    if isinstance(part, StatKey) and GIVES in rest:
+    if isinstance(part, StatKey) and any(rest.get(HIT_DICE, ())):
+        values = dict.fromkeys(("sets", "means", "default", "required"))
+        rest = {key: each for key, each in rest.items() if key not in (GIVES, *values)}
+    elif isinstance(part, StatKey) and rest.keys() & {GIVES, HIT_DICE}:
         key, _, value = take(GIVES).partition(":")
         if key not in ("sets", "means"):
             raise Refused("Choose what it gives.")
         values = {"sets": None, "means": None, key: value}
+        rest[HIT_DICE] = []
         values |= {} if "default" in rest else {"default": None}
     elif isinstance(part, ActionRoll) and any(rest.get("check", ())):
         take("formula")
@@ -72,7 +85,7 @@ def fill(draft: Overlay, part: Part, path: Keys, answers: Answers) -> tuple[Over
         take("check")
         values = {"check": None, "formula": take("formula") or ActionRoll.minimal["formula"]}
     elif isinstance(part, Manoeuvre) and any(rest.get("action", ())):
-        rest = {key: each for key, each in rest.items() if key not in OF_A_ROLLED_MOVE}
+        rest = {key: each for key, each in rest.items() if not _is_rolled(key)}
         values = {**dict.fromkeys(OF_A_ROLLED_MOVE), "action": take("action")}
     elif isinstance(part, Combat):
         for key in (each for each in SECTIONS if each in answers):
@@ -92,16 +105,21 @@ def unset_figures(rules: Ruleset) -> list[str]:
     return [key for key, _ in _figures(rules) if key not in used]
 
 
+def _is_rolled(key: str) -> bool:
+    return key.partition(".")[0] in OF_A_ROLLED_MOVE
+
+
 def _with_section(draft: Overlay, combat: Combat, key: str, is_wanted: bool) -> Overlay:
     """Once it is there, it has a form of its own."""
     if is_wanted == bool(getattr(combat, key)):
         return draft
     values: dict[Keys, object] = {("combat", key): None}
+    if is_wanted and (model := slot_at(("combat", key)).model):
+        values["combat", key] = model.minimal
     if is_wanted and key == "morale":
-        values["combat", key] = {"roll": "2d6"}
         if all(each.means != key for each in combat.stats.values()):
             values["combat", "stats", free_id(draft.rules, key, combat.stats)] = {"means": key}
-    elif is_wanted:
+    elif is_wanted and key == "award":
         earned = (each for each in draft.rules.currencies.values() if not each.stands_in_for)
         currency = min(earned, key=lambda each: each.is_money, default=None)
         if currency is None:
@@ -118,9 +136,8 @@ def _with_choices(rules: Ruleset, part: Part, blank: Blank) -> Blank:
         return replace(
             blank, value=part.tags, sort="many", options=named(combat.properties.values())
         )
-    if isinstance(part, Combat) and blank.key in ("unarmed", "surprise"):
-        known = weapons_of(rules) if blank.key == "unarmed" else combat.conditions
-        own = named(each for each in known.values() if each is not BARE)
+    if isinstance(part, Combat) and blank.key == "unarmed":
+        own = named(each for each in weapons_of(rules).values() if each is not BARE)
         return replace(blank, sort="one", options=(("", "Not set"), *own))
     is_armed = any(each.track for each in weapons_of(rules).values())
     if blank.key == "check" and isinstance(part, Action | ActionRoll) and is_armed:
@@ -143,8 +160,10 @@ def _gives(rules: Ruleset, stat: StatKey) -> Blank:
     meanings = keys_of(StatKey)["means"].words or {}
     options += [(f"means:{key}", words.capitalize()) for key, words in meanings.items()]
     chosen = f"sets:{stat.sets}" if stat.sets else f"means:{stat.means}"
+    if stat.hit_dice:
+        chosen = ""
     if chosen not in dict(options):
-        options.insert(0, (chosen, stat.sets))
+        options.insert(0, (chosen, stat.sets or "Its hit points, from hit dice"))
     return Blank(GIVES, "It gives a foe", (chosen,), "one", tuple(options))
 
 

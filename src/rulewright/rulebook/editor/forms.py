@@ -2,40 +2,34 @@
 
 from collections.abc import Mapping
 from dataclasses import replace
-from typing import Literal, get_args, get_origin
 
 from rulewright.errors import Refused
-from rulewright.rulebook.choices import choices_for
-from rulewright.rulebook.editor import coins, fight_forms, new_parts, outcomes
+from rulewright.rulebook.editor import coins, fight_forms, nested_forms, new_parts, outcomes
 from rulewright.rulebook.editor.blank import Blank, named, tick
 from rulewright.rulebook.editor.formula_names import names_at
 from rulewright.rulebook.editor.ids import free_id, plain_word
+from rulewright.rulebook.editor.key_blanks import blank_for
 from rulewright.rulebook.editor.overlay import Overlay
 from rulewright.rulebook.formula_text import cell_text, spaced
 from rulewright.rulebook.part_lists import GAME, list_called
 from rulewright.rules import (
-    Action,
     Check,
     Column,
     Currency,
-    Group,
-    Ladder,
     Part,
-    PoolRule,
     Ruleset,
     Step,
-    Track,
     fold,
 )
 from rulewright.rules.edits import Keys
 from rulewright.rules.fields import items_in, options, written
-from rulewright.rules.key_index import keys_of, plain_keys
+from rulewright.rules.importing.cell_values import tidy
+from rulewright.rules.key_index import plain_keys
 from rulewright.rules.parts import OpenPart
 from rulewright.rules.play_index import REST
 from rulewright.rules.schema import Outcome
-from rulewright.sheet.input_validation import clean_name, read_number
+from rulewright.sheet.input_validation import clean_name
 
-PICK_MOST, PICK_OPTIONAL = "pick most", "pick optional"
 COINS = "coins"
 
 
@@ -44,7 +38,9 @@ def blanks(rules: Ruleset, parts: str, key: str) -> list[Blank]:
     part = found.need(key)
     keys = ["name", "text"] if parts == GAME else plain_keys(type(part))
     path = found.path_of(part)
-    name, text, *rest = (_by_names(rules, path, _plain(rules, part, each)) for each in keys)
+    asked = [blank_for(rules, part, part, each) for each in keys]
+    asked += nested_forms.blanks(rules, part)
+    name, text, *rest = (_by_names(rules, path, each) for each in asked)
     rest = fight_forms.adapted(rules, part, rest)
     if isinstance(part, Outcome):
         check = rules.checks[path[1]]
@@ -54,12 +50,6 @@ def blanks(rules: Ruleset, parts: str, key: str) -> list[Blank]:
         own = [Blank(k, spaced(k).capitalize(), (cell_text(c),)) for k, c in part.cells.items()]
     elif isinstance(part, OpenPart):
         own = [_field(rules, part, column) for column in found.fields.values()]
-    elif isinstance(part, Ladder | Group):
-        most = (str(part.pick.most) if part.pick else "",)
-        own = [
-            Blank(PICK_MOST, "Picked at creation, at most", most, hint="Empty if none is picked."),
-            tick(PICK_OPTIONAL, "Picking none is fine too", bool(part.pick and part.pick.optional)),
-        ]
     elif isinstance(part, Currency):
         hint = f"Optional. Each with its worth in the smallest: {coins.EXAMPLE}"
         own = [Blank(COINS, "Coins", (coins.coins_line(part),), hint=hint)]
@@ -81,18 +71,22 @@ def fill(draft: Overlay, parts: str, key: str, answers: Mapping[str, list[str]])
         e.key: _by_ids(draft.rules, path, e, answers[e.key]) for e in asked if e.key in answers
     }
     draft, answers = fight_forms.fill(draft, part, path, answers)
+    nested = nested_forms.answered(part, answers)
+    for name, value in nested.items():
+        draft = draft.set_whole((*path, name), value)
     for blank in asked:
-        if blank.key not in answers:
+        if blank.key not in answers or blank.key.partition(".")[0] in nested:
             continue
         typed = ", ".join(answers[blank.key])
         try:
-            if blank.key in (PICK_MOST, PICK_OPTIONAL):
-                draft = _set_pick(draft, (parts, key, "pick"), blank.key, typed)
-            elif parts == "currencies" and blank.key == COINS:
+            if parts == "currencies" and blank.key == COINS:
                 draft = coins.set_coins(draft, key, typed)
             elif isinstance(part, Outcome) and blank.key == "before":
                 check = draft.rules.checks[path[1]]
                 draft = draft.set_values(outcomes.moved(draft.rules, check, part.id, typed))
+            elif isinstance(part, Check) and blank.key == "total":
+                # Its default depends on the roll, so whatever is typed is written.
+                draft = draft.set_values({(*path, "total"): tidy(typed) or None})
             elif blank.sort == "many" and not typed and blank.key == "tags":
                 draft = draft.set_values({(*path, blank.key): []}, usual=[])
             elif blank.sort == "many" and typed:
@@ -100,7 +94,7 @@ def fill(draft: Overlay, parts: str, key: str, answers: Mapping[str, list[str]])
                 draft = draft.set_values({(*path, blank.key): answers[blank.key]})
             else:
                 empty = {"tick": "no", "many": "none"}.get(blank.sort, "")
-                draft = draft.set_field(parts, key, blank.key, typed or empty)
+                draft = draft.set_key(found, part, blank.key, typed or empty)
         except Refused as refusal:
             reasons += refusal.reasons
     if reasons:
@@ -168,13 +162,15 @@ def add_step_column(draft: Overlay, parts: str, name: str) -> Overlay:
 def _by_names(rules: Ruleset, path: Keys, blank: Blank) -> Blank:
     if blank.sort != "formula" or not blank.value[0]:
         return blank
-    return replace(blank, value=(names_at(rules, (*path, blank.key)).shown(blank.value[0]),))
+    return replace(
+        blank, value=(names_at(rules, (*path, *blank.key.split("."))).shown(blank.value[0]),)
+    )
 
 
 def _by_ids(rules: Ruleset, path: Keys, blank: Blank, typed: list[str]) -> list[str]:
     if blank.sort != "formula":
         return typed
-    return [names_at(rules, (*path, blank.key)).written(each) for each in typed]
+    return [names_at(rules, (*path, *blank.key.split("."))).written(each) for each in typed]
 
 
 def _place_of(check: Check, outcome: Outcome) -> Blank:
@@ -183,51 +179,6 @@ def _place_of(check: Check, outcome: Outcome) -> Blank:
     others = (each for each in check.outcomes.values() if each.id != outcome.id)
     places = (*((each.id, f"Before {each.name}") for each in others), ("", "Last"))
     return Blank("before", "It is tried", (after,), "one", places)
-
-
-def _set_pick(draft: Overlay, path: tuple[str, ...], key: str, typed: str) -> Overlay:
-    if key == PICK_OPTIONAL:
-        is_picked = draft.written(path) is not None
-        return draft.set_values({(*path, "optional"): bool(typed)}) if is_picked else draft
-    if not typed.strip():
-        return draft.set_values({path: None})
-    return draft.set_values({(*path, "most"): read_number(typed, "The number picked")})
-
-
-def _plain(rules: Ruleset, part: Part, name: str) -> Blank:
-    key, value = keys_of(type(part))[name], getattr(part, name)
-    hint = key.help.replace("`", "") if key.hint is None else key.hint
-    blank = Blank(name, key.label, (cell_text(value),), hint=hint, is_rare=key.form == "rare")
-    kind = type(part).model_fields[name].annotation
-    types = (kind, *get_args(kind))
-    words = [word for each in types if get_origin(each) is Literal for word in get_args(each)]
-    if isinstance(value, bool):
-        return replace(tick(name, key.label, value), is_rare=blank.is_rare)
-    if words:
-        said = key.words or {}
-        return replace(blank, sort="one", options=tuple((e, said.get(e, e)) for e in words))
-    if isinstance(part, Track) and name == "parent":
-        kin = (e.name for e in rules.tracks.values() if e.ladder == part.ladder and e is not part)
-        choices = (("", "Nothing"), *((each, each) for each in kin))
-        return replace(blank, value=(rules.tracks.name_of(value),), sort="one", options=choices)
-    if key.refers or key.offers:
-        known = choices_for(rules, key, part)
-        offered = named(e for e in known.values() if not (isinstance(e, PoolRule) and e.of_action))
-        if key.sort == "names" and key.offers != "rolls":
-            chosen = tuple(map(known.id_of, value))
-            hint = "" if key.offers else hint
-            return replace(blank, value=chosen, sort="many", options=offered, hint=hint)
-        if key.sort == "names":
-            value = next(iter(value), "")
-            if isinstance(part, Action) and name == "check" and rules.action_lists:
-                offered = (("=track", "What its list goes by"), *offered)
-        choices = (("", "Not set"), *offered)
-        if isinstance(part, Track) and name == "check":
-            choices += (("none", "Never rolled"),)
-        return replace(blank, value=(known.id_of(value),), sort="one", options=choices, hint="")
-    if key.sort in ("formula", "condition"):
-        return replace(blank, sort="formula")
-    return replace(blank, sort="prose") if key.sort == "prose" else blank
 
 
 def _field(rules: Ruleset, part: OpenPart, column: Column) -> Blank:

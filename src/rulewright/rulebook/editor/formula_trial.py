@@ -79,7 +79,9 @@ class _Trial:
     @bounded
     def read(self, formula: str) -> FormulaReading:
         who = self.sheet.name + (f", in {self.subject}" if self.subject else "")
-        if self.attempt and self.path[2:3] == ("outcomes",):
+        if self.path[2:3] == ("outcomes",):
+            if self.attempt is None:
+                return FormulaReading("unknown", "This check cannot be rolled yet")
             chance, takers = chance_of(self.attempt, self.path[3], formula)
             if takers and not chance:
                 first = listed([f"“{each}”" for each in takers])

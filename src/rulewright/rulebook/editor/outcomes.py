@@ -10,6 +10,7 @@ from rulewright.errors import Refused
 from rulewright.rulebook.editor.samples import attempts, richest_attempt, sample_sheet
 from rulewright.rules import Check, Ruleset
 from rulewright.rules.edits import Keys
+from rulewright.rules.schema import Outcome
 from rulewright.sheet.checks.attempts import Attempt
 from rulewright.sheet.wording import listed
 
@@ -70,7 +71,7 @@ def chance_of(attempt: Attempt, key: str, condition: str) -> tuple[Fraction, lis
 
 @lru_cache(maxsize=8)
 def hidden_outcomes(rules: Ruleset) -> dict[tuple[str, str], str]:
-    """By check and outcome, a warning for each that loses every roll to earlier ones."""
+    """By check and outcome, a warning for each that loses every roll, or spoils the best."""
     found: dict[tuple[str, str], str] = {}
     for check in rules.checks.values():
         with suppress(Refused):
@@ -81,6 +82,9 @@ def hidden_outcomes(rules: Ruleset) -> dict[tuple[str, str], str]:
 def _hidden(rules: Ruleset, check: Check) -> Iterator[tuple[tuple[str, str], str]]:
     unseen = dict[str, dict[str, None]]((key, {}) for key in check.outcomes)
     for attempt in _trials(rules, check):
+        if spoiler := _spoils_best_roll(attempt):
+            said = f"In {check.name}, the best rolls come to “{spoiler.name}”, and so they fail."
+            yield (check.id, spoiler.id), f"{said} Should it count as a success?"
         for way in attempt.odds.ways:
             unseen.pop(way.outcome, None)
         for key, takers in unseen.items():
@@ -93,6 +97,19 @@ def _hidden(rules: Ruleset, check: Check) -> Iterator[tuple[tuple[str, str], str
             name, others = check.outcomes[key].name, listed([f"“{each}”" for each in takers])
             said = f"In {check.name}, “{name}” never happens: its rolls all go to {others} first."
             yield (check.id, key), f"{said} Change its place, or its condition."
+
+
+def _spoils_best_roll(attempt: Attempt) -> Outcome | None:
+    """An outcome that is no success, and takes even the best total from one that is."""
+    check, ways = attempt.check, attempt.odds.ways
+    best = (max if check.better == "high" else min)(way.total for way in ways)
+    tops = [way for way in ways if way.total == best]
+    if len(tops) == len(ways) or any(check.outcomes[way.outcome].success for way in tops):
+        return None
+    local = attempt.worked_out(tops[0].roll, tops[0].counts)[1]
+    successes = (each for each in check.outcomes.values() if each.success and each.when)
+    is_robbed = any(attempt.sheet.holds(each.when, local) for each in successes)
+    return check.outcomes[tops[0].outcome] if is_robbed else None
 
 
 def _trials(rules: Ruleset, check: Check) -> Iterator[Attempt]:

@@ -13,8 +13,8 @@ from rulewright.caching import cached_property
 from rulewright.errors import Refused, suggestion
 from rulewright.rulebook.editor.document_paths import copy_of, idle_tables, value_at
 from rulewright.rulebook.editor.outcomes import placed
-from rulewright.rulebook.part_lists import list_called
-from rulewright.rules import BadRules, Layer, Ruleset, Step, Table, build, fold, restore
+from rulewright.rulebook.part_lists import PartList, list_called
+from rulewright.rules import BadRules, Layer, Part, Ruleset, Step, Table, build, fold, restore
 from rulewright.rules.edits import Keys, edited
 from rulewright.rules.importing.cell_values import is_words, read_answer, read_cell, read_list
 from rulewright.rules.key_index import keys_of
@@ -110,6 +110,10 @@ class Overlay:
             changes[path] = None if is_same and not is_new_name else wanted
         return self._changed(changes)
 
+    def set_whole(self, path: Keys, value: object) -> "Overlay":
+        """Unlike `set_values`, a table keeps none of the base's other keys."""
+        return self._changed({path: _change_from(value_at(self._base, path), value)})
+
     def set_ruling(self, ruling: str, on: bool) -> "Overlay":
         path = ("rulings", self.rules.rulings.need(ruling).id, "on")
         return self.set_values({path: on}, usual=False)
@@ -126,7 +130,10 @@ class Overlay:
     def set_field(self, parts: str, part: str, key: str, typed: str) -> "Overlay":
         """`key` is "name", "text", a field, a step's column, or another plain key of the part."""
         found = list_called(self.rules, parts)
-        member = found.need(part)
+        return self.set_key(found, found.need(part), key, typed)
+
+    def set_key(self, found: PartList, member: Part, key: str, typed: str) -> "Overlay":
+        """It does not read the draft's rules, which may not stand until another key is set too."""
         path = (*found.path_of(member), key)
         if isinstance(member, Step) and value_at(member.cells, (key,)) is not None:
             return self.set_values({path: _like(value_at(member.cells, (key,)), typed)})
@@ -252,6 +259,16 @@ class Overlay:
 
 def comments(text: str) -> Iterator[str]:
     return (comment.rstrip() for comment in COMMENT.findall(text) if comment)
+
+
+def _change_from(base: object, value: object) -> object:
+    """What an overlay must hold to make one of the other."""
+    if _meaning(base) == _meaning(value):
+        return None
+    if not (isinstance(base, dict) and isinstance(value, dict)):
+        return REMOVE if value is None else value
+    keys = {fold(key): key for key in (*value, *base)}.values()
+    return {key: _change_from(value_at(base, (key,)), value_at(value, (key,))) for key in keys}
 
 
 def _like(old: object, typed: str) -> object:

@@ -121,6 +121,8 @@ class _Inspector:
         for each in properties.values():
             path = ("properties", each.id)
             self.formulas(path, each, local, against=ON_COMBATANT)
+            # For the editor, while a first knockout is being typed.
+            self.checker.scopes["combat", *path] = local
             if knockout := each.knockout:
                 self.formulas((*path, "knockout"), knockout, local)
                 self.dice((*path, "knockout", "rounds"), knockout.rounds)
@@ -138,6 +140,7 @@ class _Inspector:
             if action and not action.targets:
                 message = f"{action.name} is a move, so it needs targets = 1."
                 self.findings.add(("combat", "moves", move.id, "action"), message)
+            self.checker.scopes["combat", "moves", move.id, "effects"] = ON_COMBATANT
             for place, effect in enumerate(move.effects):
                 path = ("moves", move.id, "effects", place)
                 self.formulas(path, effect, ON_COMBATANT)

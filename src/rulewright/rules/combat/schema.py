@@ -34,10 +34,14 @@ IN_REST = ("days",)
 class HitDice(Record):
     """What a monster's hit dice stand for."""
 
-    die: int = key(help="The sides of each die.", ge=2)
-    half: int = key(help="The sides of half a die.", ge=2)
+    minimal = {"die": 8, "half": 4}
+    die: int = key(help="The sides of each die.", label="Sides of a die", hint="", ge=2)
+    half: int = key(help="The sides of half a die.", label="Sides of half a die", hint="", ge=2)
     gives: dict[str, Expression] = key(
-        {}, "Other keys, each with a formula in which `dice` is the number of whole dice."
+        {},
+        "Other keys, each with a formula in which `dice` is the number of whole dice.",
+        "They also give",
+        hint="Other figures of a foe, one to a line, such as: Level = dice + 1",
     )
 
 
@@ -96,9 +100,12 @@ class Weapon(Handling):
 
 
 class Knockout(Record):
+    minimal = {"save": "0", "rounds": "1d6"}
     save: Expression = key(help="The modifier to the victim's save, or none.")
-    versus: str = key("", "What the save is against.")
-    condition: str = key(help="What a failed save brings.")
+    versus: str = key("", "What the save is against.", "The save is against", hint="")
+    condition: str = key(
+        help="What a failed save brings.", label="Failing it brings", offers="fight conditions"
+    )
     rounds: str = key(help="The dice for how long.")
 
 
@@ -121,18 +128,47 @@ class Property(Part):
 class Consequence(Record):
     """One thing that a blow does."""
 
-    do: Doing
-    amount: int | None = key(None, "Fixed damage, an object's usual hit points, or rounds.", ge=0)
-    times: int = key(1, "Multiplies damage.", ge=1)
-    against: Expression | None = key(None, "Only on such a target.")
-    ask: str = key("", "A question that the GM must first answer with yes.")
-    text: str = key(
-        "", "A note, or the log's words. It may hold {attacker}, {target} and {weapon}."
+    minimal = {"do": "damage"}
+    do: Doing = key(
+        label="The blow",
+        words={
+            "damage": "deals damage",
+            "break": "damages an object",
+            "take": "takes something",
+            "contest": "must win a contest to go on",
+            "hold": "holds the target",
+            "threaten": "threatens the one held",
+            "drop": "knocks a weapon down",
+            "condition": "gives a condition",
+            "knockout": "brings the weapon's knockout",
+            "morale": "tests the target's morale",
+            "note": "writes a note on both sheets",
+            "echo": "tests and notes as another move does",
+            "action": "does an action",
+        },
     )
-    thing: str = key("", "What is taken, if nothing was named.")
-    action: str = key("", "The action that is done to the target.", refers="actions")
-    condition: str = ""
-    move: str = key("", "The move whose morale tests and notes are echoed.")
+    amount: int | None = key(
+        None,
+        "Fixed damage, an object's usual hit points, or rounds.",
+        ge=0,
+        goes_with=("damage", "break", "condition"),
+    )
+    times: int = key(1, "Multiplies damage.", ge=1, goes_with=("damage", "break"))
+    against: Expression | None = key(None, "Only on such a target.", form="rare")
+    ask: str = key("", "A question that the GM must first answer with yes.", form="rare")
+    text: str = key(
+        "",
+        "A note, or the log's words. It may hold {attacker}, {target} and {weapon}.",
+        goes_with=("note", "threaten"),
+    )
+    thing: str = key("", "What is taken, if nothing was named.", goes_with=("take", "hold"))
+    action: str = key(
+        "", "The action that is done to the target.", refers="actions", goes_with=("action",)
+    )
+    condition: str = key("", offers="fight conditions", goes_with=("condition",))
+    move: str = key(
+        "", "The move whose morale tests and notes are echoed.", offers="moves", goes_with=("echo",)
+    )
 
     @model_validator(mode="after")
     def _is_complete(self) -> Self:
@@ -161,7 +197,7 @@ class Manoeuvre(Part):
     automatic: Expression = key("false", "It hits without a roll.", sort="condition")
     any_time: bool = key(False, "It may be made out of turn.")
     extra_parry: bool = key(False, "The targeted weapon parries it, at no cost.")
-    effects: tuple[Consequence, ...] = (Consequence(do="damage"),)
+    effects: tuple[Consequence, ...] = key((Consequence(do="damage"),), noun="effect")
 
     @model_validator(mode="after")
     def _has_what_it_needs(self) -> Self:
@@ -229,6 +265,7 @@ class Parrying(Part):
 
 
 class Grappling(Part):
+    minimal = {"roll": "d20"}
     roll: str = key(sort="dice", told="always")
     bonus: Expression = "0"
     one_handed: int = key(0, "Added for a holder with a weapon in hand.")
@@ -236,6 +273,7 @@ class Grappling(Part):
 
 
 class Morale(Part):
+    minimal = {"roll": "2d6"}
     roll: str = key(help="A total above the morale score fails.", sort="dice", told="always")
     first_loss: bool = key(True, "Test after a side's first loss.", "Tested after the first loss")
     percent_left: int = key(
@@ -297,7 +335,9 @@ class Combat(Part):
     volley: bool = key(False, "In round one, missiles go before the rest.")
     rounds: int = key(100, "After so many, a fight is a draw.", "Rounds until a draw", ge=1)
     rest: Expression = key("0", "The hit points healed in `days`.", "Rest heals")
-    surprise: str = key("", "The condition that the surprised have.", told="gm")
+    surprise: str = key(
+        "", "The condition that the surprised have.", told="gm", offers="fight conditions"
+    )
     save: str = key(
         "", "What is rolled against a knockout. Without it, the GM is asked.", offers="rolls"
     )

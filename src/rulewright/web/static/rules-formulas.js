@@ -37,6 +37,15 @@ document.addEventListener("focusin", ({ target }) => {
 
 document.addEventListener("input", ({ target }) => target.matches("[data-formula]") && askSoon(target));
 
+// Some blanks go only with certain answers to the first one beside them.
+document.addEventListener("change", ({ target }) => {
+  const blanks = target.closest(".nested .blanks");
+  if (target !== blanks?.querySelector("select")) return;
+  for (const each of blanks.querySelectorAll("[data-goes-with]")) {
+    each.hidden = !each.dataset.goesWith.split(" ").includes(target.value);
+  }
+});
+
 // A tap on a name must not take the cursor, and a phone's keyboard, from the box.
 document.addEventListener("mousedown", (event) => event.target.closest("[data-inserts]") && event.preventDefault());
 
