@@ -45,3 +45,9 @@ def test_a_part_is_not_offered_to_itself():
         "": "Not set",
         "blood": "Blood",
     }
+
+
+def test_a_tick_is_explained_unless_its_label_does_that():
+    draft = draft_of("karil")
+    assert blank(draft, "combat.properties", "stunning", "natural").hint.startswith("Never drawn")
+    assert blank(draft, "currencies", "xp", "secret").hint == ""

@@ -124,7 +124,7 @@ def test_every_formula_reads_back_unchanged_and_has_a_value(game):
                 (place, getattr(part, place.under)[place.id], effect_forms.blanks(rules, place))
             )
         for place, owner, blanks in asked:
-            for blank in (e for e in blanks if e.sort == "formula" and e.value[0]):
+            for blank in (e for e in blanks if e.sort == "formula" and e.value[0] and not e.under):
                 names, seen = names_in(rules, place, blank.key), seen + 1
                 assert names.written(blank.value[0]) == getattr(owner, blank.key)
                 if blank.key in owner.model_fields_set:

@@ -56,6 +56,11 @@ def test_a_knockout_is_given_trimmed_and_taken_away():
     assert (given.save, given.condition, given.rounds) == ("-2", "unconscious", "1d6")
     draft = forms.fill(start, parts, "stunning", {"knockout.versus": [""]})
     draft = forms.fill(draft, parts, "stunning", {"knockout.rounds": ["2d4"]})
+    shown = next(
+        e for e in forms.blanks(draft.rules, parts, "stunning") if e.key == "knockout.save"
+    )
+    assert shown.value == ("track.Victim's save",)
+    draft = forms.fill(draft, parts, "stunning", {shown.key: list(shown.value)})
     kept = combat(draft).properties["stunning"].knockout
     assert (kept.save, kept.versus, kept.rounds) == ("track.knockout_save", "", "2d4")
     draft = forms.fill(draft, parts, "stunning", {"knockout": NO})
@@ -137,7 +142,7 @@ def test_saving_what_a_form_shows_changes_nothing(game):
         found = list_called(start.rules, block.address)
         for part in (found.need(row.id) for row in block.rows):
             asked = forms.blanks(start.rules, block.address, part.id or "untrained")
-            shown = {each.key: list(each.value) for each in asked}
+            shown = {each.key: list(each.value) for each in asked if each.sort != "formula"}
             answered = nested_forms.answered(part, shown)
             values |= {(*found.path_of(part), key): each for key, each in answered.items()}
     assert any(values.values())

@@ -63,7 +63,9 @@ class Score(HolderPart):
         "", "The score is this track's rank, so it is bought.", "Goes by", refers="tracks"
     )
     point_buy: bool = key(
-        False, "With track: it is typed at creation, and steps from `default` are paid for."
+        False,
+        "With track: it is typed at creation, and steps from `default` are paid for.",
+        hint="With “Goes by”: it is typed at creation, and each step up is paid for.",
     )
     check: str = key("", "The check that it is rolled with.", "Rolled as", refers="checks")
 

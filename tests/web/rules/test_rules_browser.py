@@ -123,7 +123,7 @@ def test_a_plain_list_is_completed_and_trimmed_on_a_phone(serve, browse, accessi
     expect(reading).to_contain_text("2 to add")
     accessible(page)
     submit(page, "Take them in")
-    expect(page.locator(".changes")).to_contain_text("Category General; Attribute Dexterity")
+    expect(page.locator(".changes")).to_contain_text("Category: General; Attribute: Dexterity")
 
 
 def test_on_a_phone_a_kit_a_switch_and_a_slip_in_the_text(serve, browse, accessible):

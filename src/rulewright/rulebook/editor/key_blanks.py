@@ -23,7 +23,9 @@ def blank_for(rules: Ruleset, part: Part, record: Record, name: str) -> Blank:
     types = (kind, *get_args(kind))
     words = [word for each in types if get_origin(each) is Literal for word in get_args(each)]
     if isinstance(value, bool):
-        return replace(tick(name, key.label, value), is_rare=blank.is_rare)
+        # A label that is only the key, such as "Natural", does not explain itself.
+        hint = hint if key.label == name.replace("_", " ").capitalize() else ""
+        return replace(tick(name, key.label, value), hint=hint, is_rare=blank.is_rare)
     if isinstance(value, dict):
         lines = (f"{word} = {cell_text(each)}" for word, each in value.items())
         return replace(blank, value=("\n".join(lines),), sort="lines")

@@ -77,7 +77,8 @@ def with_consequences(draft: Overlay, before: PartList, key: str, is_copy: bool)
         values = outcomes.placed(rules, check, [key, *check.outcomes])
         values.setdefault((*before.path, key, "before"), None)
         if draft.written((*before.path, key, "when")) is None:
-            values[*before.path, key, "when"] = outcomes.first_condition(rules, check)[0]
+            is_good = bool(draft.written((*before.path, key, "success")))
+            values[*before.path, key, "when"] = outcomes.first_condition(rules, check, is_good)[0]
     elif before.model is Manoeuvre and not is_copy and not combat_of(rules).roll:
         values = _action_for_move(draft, key)
     return draft.set_values(values) if values else draft

@@ -42,11 +42,12 @@ def moved(rules: Ruleset, check: Check, key: str, before: str) -> dict[Keys, obj
     return placed(rules, check, order)
 
 
-def first_condition(rules: Ruleset, check: Check) -> tuple[str, bool]:
-    """For a new outcome: the best roll that no other depends on, and whether that succeeds."""
+def first_condition(rules: Ruleset, check: Check, is_good: bool = True) -> tuple[str, bool]:
+    """For a new outcome: the best or worst roll that no other depends on, and if it succeeds."""
     with suppress(Refused):
         if attempt := richest_attempt(sample_sheet(rules), check):
-            ways = sorted(attempt.odds.ways, key=lambda e: e.roll, reverse=check.better == "high")
+            is_high = (check.better == "high") == is_good
+            ways = sorted(attempt.odds.ways, key=lambda each: each.roll, reverse=is_high)
             for way in ways:
                 is_spare = any(e.outcome == way.outcome and e.roll != way.roll for e in ways)
                 if is_spare and way.chance >= Fraction(1, 250):

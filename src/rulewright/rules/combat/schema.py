@@ -118,7 +118,9 @@ class Property(Part):
     ammunition: str = key("", "An item that each shot uses up.", "Uses up", refers="items")
     natural: bool = key(False, "Never drawn, dropped or parried with.", told="gm")
     to_hit: Expression = "0"
-    against: Expression | None = key(None, "The targets of to_hit.")
+    against: Expression | None = key(
+        None, "The targets of to_hit.", hint="Whom that bonus counts against."
+    )
     knockout: Knockout | None = None
     action: str = key(
         "", "A blow that deals its damage then does this too.", "A wound brings", refers="actions"
