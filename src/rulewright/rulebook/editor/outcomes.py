@@ -103,9 +103,11 @@ def _hidden(rules: Ruleset, check: Check) -> Iterator[tuple[tuple[str, str], str
 def _spoils_best_roll(attempt: Attempt) -> Outcome | None:
     """An outcome that is no success, and takes even the best total from one that is."""
     check, ways = attempt.check, attempt.odds.ways
-    best = (max if check.better == "high" else min)(way.total for way in ways)
+    totals = {way.total for way in ways}
+    best = max(totals) if check.better == "high" else min(totals)
     tops = [way for way in ways if way.total == best]
-    if len(tops) == len(ways) or any(check.outcomes[way.outcome].success for way in tops):
+    # Of one or two totals, the best is nothing special.
+    if len(totals) < 3 or any(check.outcomes[way.outcome].success for way in tops):
         return None
     local = attempt.worked_out(tops[0].roll, tops[0].counts)[1]
     successes = (each for each in check.outcomes.values() if each.success and each.when)
