@@ -30,3 +30,10 @@ def test_an_outcome_that_never_happens_is_named_beside_its_check(serve):
     gm = serve("skilless").gm()
     gm.write("/rules/add", parts="outcomes.skill", name="Feat", like="success")
     assert "“success” never happens" in words(gm.get("/rules?chapter=checks"))
+
+
+def test_a_problem_in_the_list_names_its_part(serve):
+    server = serve("skilless")
+    gm, check = server.gm(), server.visit.rules.checks["skill"]
+    gm.write("/rules/cell", parts="checks", row="skill", column="roll", typed="3d6 + luk")
+    assert f"{check.name}. In roll:" in words(gm.get("/rules"))
