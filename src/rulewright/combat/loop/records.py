@@ -20,7 +20,7 @@ EACH_ROUND, ONCE, BY_SIDES, FIXED = range(4)
 
 
 @dataclass(slots=True)
-class Fighter:
+class Contender:
     place: int = 0
     side: int = 0
     """The place of the first who is listed on it."""
@@ -47,7 +47,7 @@ class Fighter:
 
 @dataclass(slots=True, kw_only=True)
 class Field:
-    fighters: Sequence[Fighter]
+    fighters: Sequence[Contender]
     fighter_count: int
     order: int
     low_first: bool

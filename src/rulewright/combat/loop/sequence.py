@@ -14,8 +14,8 @@ from rulewright.combat.loop.records import (
     PRESENT,
     STANDING,
     UNROLLED,
+    Contender,
     Field,
-    Fighter,
     Host,
 )
 
@@ -76,7 +76,7 @@ def line_up(field: Field, host: Host) -> int:
     return size
 
 
-def place_in_order(field: Field, me: Fighter) -> int:
+def place_in_order(field: Field, me: Contender) -> int:
     is_by_lot = field.order == BY_SIDES and not field.simultaneous
     side_lot = lots.for_side(field.seed, me.side, field.round) if is_by_lot else 0
     return arithmetic.turn_order(me.count, 1 if field.low_first else -1, side_lot, me.tie, me.lot)
@@ -88,7 +88,7 @@ def take_place(line: list[int], size: int, order: int) -> None:
     line.pop()
 
 
-def roll_in_hand(field: Field, me: Fighter) -> int:
+def roll_in_hand(field: Field, me: Contender) -> int:
     """The initiative roll that counts for someone, or UNROLLED if one is still to be made."""
     if field.order == FIXED:
         return 0

@@ -9,12 +9,12 @@ from rulewright.combat.loop.records import (
     SPREAD,
     STANDING,
     WEAKEST,
+    Contender,
     Field,
-    Fighter,
 )
 
 
-def aim(field: Field, me: Fighter) -> int:
+def aim(field: Field, me: Contender) -> int:
     if me.aims == FIRST:
         is_led = field.fighters[field.lead].side == me.side
         return field.lead + is_led * (field.rival - field.lead)
@@ -25,7 +25,7 @@ def aim(field: Field, me: Fighter) -> int:
     return pick_foe(field, me)
 
 
-def pick_foe(field: Field, me: Fighter) -> int:
+def pick_foe(field: Field, me: Contender) -> int:
     """The weakest, or the one with the fewest attackers. A lot picks among equals."""
     for who in range(field.fighter_count):
         other = field.fighters[who]
@@ -45,7 +45,7 @@ def pick_foe(field: Field, me: Fighter) -> int:
     return field.equals[lots.pick(field.seed, me.place, field.round, among) if among > 1 else 0]
 
 
-def next_foe(field: Field, me: Fighter, last: int, is_first: bool) -> int:
+def next_foe(field: Field, me: Contender, last: int, is_first: bool) -> int:
     """For an action that takes several targets: by lot, among those that it has yet to reach."""
     best, least = NOBODY, 1 << 62
     for who in range(field.fighter_count):
@@ -57,7 +57,7 @@ def next_foe(field: Field, me: Fighter, last: int, is_first: bool) -> int:
     return best
 
 
-def in_need(field: Field, me: Fighter) -> int:
+def in_need(field: Field, me: Contender) -> int:
     """The worst hurt of its side, if anyone is badly so."""
     worst, least = NOBODY, 1 << 62
     for who in range(field.fighter_count):
@@ -69,7 +69,7 @@ def in_need(field: Field, me: Fighter) -> int:
     return worst
 
 
-def is_in_front(field: Field, me: Fighter) -> bool:
+def is_in_front(field: Field, me: Contender) -> bool:
     """Whether it is the first of its side who stands, with a friend behind it."""
     for who in range(field.fighter_count):
         other = field.fighters[who]

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from rulewright.combat import arithmetic
-from rulewright.combat.loop.records import Field, Fighter
+from rulewright.combat.loop.records import Contender, Field
 from rulewright.combat.simulator import kernel_records as k
 from rulewright.combat.simulator import tasks
 from rulewright.combat.simulator.pair_fight import ACTOR, OTHER, NoQuickForm, SheetState
@@ -44,11 +44,11 @@ def world_of(tables: Tables) -> k.World:
     )
 
 
-def _parts_of(record: Field | Fighter) -> dict[str, Any]:
+def _parts_of(record: Field | Contender) -> dict[str, Any]:
     return {each.name: getattr(record, each.name) for each in fields(record)}
 
 
-def _fighter(tables: Tables, start: Fighter) -> k.KernelFighter:
+def _fighter(tables: Tables, start: Contender) -> k.KernelFighter:
     fight, who = tables.fight, start.place
     fighter, stance, tactic = fight.fighters[who], fight.stance(who), fight.tactic(who)
     _must_be_usual(fight, who)

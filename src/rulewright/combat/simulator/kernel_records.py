@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Annotated
 
-from rulewright.combat.loop.records import ABLE, BEATEN, NOBODY, STANDING, Field, Fighter
+from rulewright.combat.loop.records import ABLE, BEATEN, NOBODY, STANDING, Contender, Field
 from rulewright.rules.combat.stat_blocks import MOST_COMBATANTS
 
 Bits64 = Annotated[int, "unsigned"]
@@ -70,8 +70,8 @@ class Lore:
 
 
 @dataclass(slots=True)
-class KernelFighter(Fighter):
-    start: Fighter = field(default_factory=Fighter)
+class KernelFighter(Contender):
+    start: Contender = field(default_factory=Contender)
     first_partner: int = NOBODY
     partner: int = NOBODY
     """The one who holds it, or whom it holds."""

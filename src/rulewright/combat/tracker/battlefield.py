@@ -192,10 +192,10 @@ class Battlefield:
         sequence.see_who_stands(field)
         return field
 
-    def _as_fighter(self, who: int, side: int) -> loop.Fighter:
+    def _as_fighter(self, who: int, side: int) -> loop.Contender:
         fighter, stance = self.fighters[who], self.state.stances[who]
         is_in_need = arithmetic.is_in_need(stance.hit_points, fighter.hit_points)
-        return loop.Fighter(
+        return loop.Contender(
             place=who,
             side=side,
             state=self.flags(who),
