@@ -70,3 +70,11 @@ def test_classes_that_start_at_different_levels_are_compared(shell):
     Path("trial.toml").write_text(GAME + classes, "utf-8")
     table = shell.data("compare classes --rules trial.toml")["tables"][0]
     assert table["rows"] == [["1", 0, None], ["2", 2, 0], ["3", 5, 3]]
+
+
+def test_a_sheet_says_why_a_figure_is_missing(shell, tmp_path):
+    value = 'values.pace = { name = "Pace", formula = "12 / (grit - 1)" }'
+    (tmp_path / "marsh.toml").write_text(f'name = "Marsh"\nscores.grit = {{ least = 1 }}\n{value}')
+    shell.run("new --rules marsh.toml --campaign marsh.campaign")
+    shell.run("create Ana grit=1")
+    assert "In Pace (Worked out as): This divides by zero." in shell.text("sheet Ana")

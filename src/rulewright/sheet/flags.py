@@ -33,8 +33,12 @@ def flags(sheet: Sheet, secrets: bool = True) -> list[str]:
         for track in sheet.tracks:
             found += _past_gates(sheet, track, secrets)
     except Refused as fault:
-        found.append(f"The rules have a fault: {fault.reasons[0]}")
+        found.append(fault_flag(fault.reasons[0]))
     return found
+
+
+def fault_flag(reason: str) -> str:
+    return f"The rules have a fault: {reason}"
 
 
 def _debts(sheet: Sheet, secrets: bool) -> Iterator[str]:

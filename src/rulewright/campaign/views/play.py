@@ -17,6 +17,7 @@ from rulewright.sheet import Account, Sheet
 from rulewright.sheet.actions.repertoire import KnownAction, is_hostile, repertoire
 from rulewright.sheet.actions.trades import proceeds
 from rulewright.sheet.conditions import conditions_of, given_level, rounds_left, why_stopped
+from rulewright.sheet.flags import fault_flag
 from rulewright.sheet.gear import HeldItem, carried, gear_of, item_name
 from rulewright.sheet.pools import PoolLevel, level_of, most_of, pools_of
 from rulewright.sheet.requests import Applied
@@ -125,7 +126,7 @@ def _guarded(views: Callable[[], Iterable[T]], faults: list[str]) -> tuple[T, ..
     try:
         return tuple(views())
     except Refused as fault:
-        faults.append(f"The rules have a fault: {fault.reasons[0]}")
+        faults.append(fault_flag(fault.reasons[0]))
         return ()
 
 

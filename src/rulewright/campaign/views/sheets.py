@@ -38,7 +38,7 @@ from rulewright.sheet.advancement.creation import conversions
 from rulewright.sheet.checks.attempts import kind_of, track_to_roll
 from rulewright.sheet.checks.contests import Winner, contest_odds
 from rulewright.sheet.effects import counts_rounds
-from rulewright.sheet.flags import flags, has_secret_flags
+from rulewright.sheet.flags import fault_flag, flags, has_secret_flags
 from rulewright.sheet.gear import count_of
 from rulewright.sheet.wording import (
     adjustment_text,
@@ -203,20 +203,20 @@ def _glance(known: KnownSheet, holder: Holder, secrets: bool) -> Glance:
     amiss = known.answer(
         ("flags", secrets and has_secret_flags(sheet)), partial(flags, sheet, secrets)
     )
-    values = (value for value in rules.values.values() if value.kind == sheet.kind)
+    values = figures(sheet, (each for each in rules.values.values() if each.kind == sheet.kind))
     return Glance(
         holder=holder,
         kind=rules.kinds.name_of(sheet.kind),
         summary=_summary(sheet),
         balances=tuple(_balances(sheet, secrets)),
-        values=tuple(_wounded(sheet, each) for each in figures(sheet, values)),
+        values=tuple(_wounded(sheet, each) for each in values),
         choices=tuple(_choices(sheet)),
         adjustments=tuple(
             AdjustmentView(each, adjustment_text(rules, each))
             for each in sheet.bonuses.adjustments
             if secrets or not is_secret_adjustment(rules, each)
         ),
-        flags=(*amiss, *status.faults),
+        flags=_with_faults((*amiss, *status.faults), values),
         damage_taken=sheet.damage_taken,
         marks=tuple(sheet.holdings.items(Account.MARK)),
         play=status,
@@ -227,18 +227,19 @@ def _glance(known: KnownSheet, holder: Holder, secrets: bool) -> Glance:
 def _view(known: KnownSheet, holder: Holder, secrets: bool, priced: bool) -> SheetView:
     sheet = known.sheet.seen_by(secrets)
     rules, holdings, glance = sheet.rules, sheet.holdings, _glance(known, holder, secrets)
-    scores = (score for score in rules.scores.values() if score.kind == sheet.kind)
+    own = (score for score in rules.scores.values() if score.kind == sheet.kind)
+    scores = tuple(figure(sheet, score, partial(sheet.score, score)) for score in own)
     # Where the rules keep no secret, the GM and the player see the same tracks.
     sees_all = not kept_from(rules, secrets).currencies
     play = play_view(sheet, secrets, glance.play)
-    further_faults = play.faults[len(glance.play.faults) :]
-    glance = replace(glance, play=play, flags=(*glance.flags, *further_faults))
+    held = known.answer(("sections", priced, sees_all), partial(_held, sheet, secrets, priced))
+    of_tracks = (each for section in held for track in section.tracks for each in track.values)
+    amiss = _with_faults((*glance.flags, *play.faults), (*scores, *of_tracks))
+    glance = replace(glance, play=play, flags=amiss)
     return SheetView(
         **vars(glance),
-        scores=tuple(figure(sheet, score, partial(sheet.score, score)) for score in scores),
-        sections=known.answer(
-            ("sections", priced, sees_all), partial(_held, sheet, secrets, priced)
-        ),
+        scores=scores,
+        sections=held,
         groups=tuple(_groups(sheet, secrets)),
         has_plan=bool(holdings.particular(Particular.PLAN)),
         notes=holdings.particular(Particular.NOTES),
@@ -247,6 +248,12 @@ def _view(known: KnownSheet, holder: Holder, secrets: bool, priced: bool) -> She
         has_shop=bool(ladders_on_sale(sheet, secrets)),
         checks=dict(recalled(_checks, sheet, secrets)),
     )
+
+
+def _with_faults(amiss: Iterable[str], shown: Iterable[Figure]) -> tuple[str, ...]:
+    """Adds why any figure is missing. Many may be for one reason, which is given once."""
+    faults = (fault_flag(each.working.arithmetic) for each in shown if each.is_faulty)
+    return tuple(dict.fromkeys((*amiss, *faults)))
 
 
 def _checks(sheet: Sheet, secrets: bool) -> Iterator[tuple[str, CheckView]]:
