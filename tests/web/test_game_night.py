@@ -222,7 +222,7 @@ def test_a_proposal_a_hidden_npc_a_trait_and_a_new_players_own_character(serve, 
     press(page, "Add a seat")
     phone = browse(page.get_by_label("The link of Kim").input_value(), 390)
     expect(page.get_by_label("The player's name")).to_have_value("")
-    expect(phone.locator("main")).to_contain_text("Make the first character")
+    expect(phone.locator("main")).to_contain_text("You have no character yet")
     follow(page, "Screen")
     press(page, "Manage Brenna")
     form = unfold(page, "Hand to a player")
