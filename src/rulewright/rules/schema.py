@@ -123,10 +123,14 @@ class Currency(HolderPart):
         return self.money or bool(self.coins)
 
     @property
+    def given_singulars(self) -> list[str]:
+        return [each.strip() for each in self.singular.split(",") if each.strip()]
+
+    @property
     def coin_singulars(self) -> dict[str, str]:
         """By coin, the largest first. Unless each has been given one, each is its own."""
         coins = sorted(self.coins, key=self.coins.__getitem__, reverse=True)
-        given = [each.strip() for each in self.singular.split(",") if each.strip()]
+        given = self.given_singulars
         return dict(zip(coins, given if len(given) == len(coins) else coins, strict=True))
 
     def suits(self, kind: str) -> bool:

@@ -22,17 +22,28 @@ def recalled(
         return tuple(part(sheet, secrets))
 
     def work_out(holdings: Holdings) -> tuple[T, ...]:
-        found = tuple(part(Sheet(sheet.rules, holdings).seen_by(secrets), secrets))
-        # One that was cut short says more of the work before it than of itself.
-        spend(0)
-        return found
+        return tuple(part(Sheet(sheet.rules, holdings).seen_by(secrets), secrets))
 
     name = sheet.holdings.particular(Particular.NAME)
     memo: HoldingsMemo[tuple[T, ...]] = _memo(sheet.rules, part, name, secrets)
+    found = unless_cut_short(memo, sheet.holdings, work_out)
+    return tuple(part(sheet, secrets)) if found is None else found
+
+
+def unless_cut_short(
+    memo: HoldingsMemo[T], holdings: Holdings, work_out: Callable[[Holdings], T]
+) -> T | None:
+    """An answer that the work limit cut short says more of the work before it, so is not kept."""
+
+    def whole(watched: Holdings) -> T:
+        found = work_out(watched)
+        spend(0)
+        return found
+
     try:
-        return memo.get(sheet.holdings, work_out)
+        return memo.get(holdings, whole)
     except TooMuchWork:
-        return tuple(part(sheet, secrets))
+        return None
 
 
 @lru_cache(maxsize=256)

@@ -8,9 +8,9 @@ spare, and the true purse is looked at afterwards.
 from dataclasses import replace
 from functools import lru_cache
 
+from rulewright.campaign.views.recall import unless_cut_short
 from rulewright.campaign.views.records import TrackView
 from rulewright.campaign.views.tracks import track_view
-from rulewright.formula.work_limit import TooMuchWork, spend
 from rulewright.rules import Ruleset, Track
 from rulewright.rules.formula_index import formulas_in
 from rulewright.rules.secrets import names_in
@@ -45,15 +45,9 @@ class TrackCache:
         rules, secrets, priced = self._sheet.rules, self._secrets, self._priced
 
         def work_out(holdings: Holdings) -> TrackView:
-            view = track_view(Sheet(rules, holdings), track, secrets, priced)
-            # One that was cut short says more of the tracks before it than of itself.
-            spend(0)
-            return view
+            return track_view(Sheet(rules, holdings), track, secrets, priced)
 
-        try:
-            return _memo(rules, track.id, secrets, priced).get(self._rich, work_out)
-        except TooMuchWork:
-            return None
+        return unless_cut_short(_memo(rules, track.id, secrets, priced), self._rich, work_out)
 
     def _against_the_purse(self, view: TrackView) -> TrackView:
         sheet, offer = self._sheet, view.offer

@@ -29,7 +29,7 @@ INLINED = {
     *("take_state", "aim", "prepare", "roll_in_hand", "take_count", "take_turn", "line_up"),
     *("place_in_order", "turn_order", "is_tied", "play_counts", "end_count", "settle"),
     *("do_what_waited", "end_round", "turn_over", "pass_round", "next_round", "play_round"),
-    *("set_up", "play"),
+    *("setting_for", "set_up", "play"),
 }
 # The slots in use are those from their number up to twice it, so that more can be laid out beside.
 FEWEST_SLOTS, MOST_SLOTS = 1 << 12, 1 << 20

@@ -18,6 +18,7 @@ from rulewright.combat.simulator.kernel_tasks import (
     perform,
     row_for,
     see_through,
+    setting_for,
     table_for,
 )
 
@@ -166,8 +167,7 @@ def prepare(world: World, lore: Lore, me: KernelFighter, task: int) -> k.Row:
         look_round(world, lore, me)
     if me.looks:
         foe = world.fighters[targeting.aim(world, me) & INDEX]
-        setting = k.VOLLEY * world.volley + (me.partner == foe.place)
-        row = outcome(lore, task, setting, me, foe.state)
+        row = outcome(lore, task, setting_for(world, me, foe), me, foe.state)
     elif task == k.COUNT and not world.volley:
         # Most rounds start as the last did.
         if me.state != me.counted_in:

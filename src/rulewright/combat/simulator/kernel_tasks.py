@@ -60,9 +60,12 @@ def outcome(lore: Lore, task: int, setting: int, me: KernelFighter, other_state:
     return row_for(lore, table, lots.signed(luck >> 32))
 
 
+def setting_for(world: World, me: KernelFighter, other: KernelFighter) -> int:
+    return k.VOLLEY * world.volley + (me.partner == other.place)
+
+
 def perform(world: World, lore: Lore, task: int, me: KernelFighter, other: KernelFighter) -> None:
-    setting = k.VOLLEY * world.volley + (me.partner == other.place)
-    row = outcome(lore, task, setting, me, other.state)
+    row = outcome(lore, task, setting_for(world, me, other), me, other.state)
     if row.aims_at_other:
         me.foe = other.place
     if not row.is_plain:
@@ -96,8 +99,7 @@ def see_through(
             other = world.fighters[me.partner]
         elif row.next_at == k.FRIEND:
             other = world.fighters[targeting.in_need(world, me)]
-        setting = k.VOLLEY * world.volley + (me.partner == other.place)
-        row = outcome(lore, row.next, setting, me, other.state)
+        row = outcome(lore, row.next, setting_for(world, me, other), me, other.state)
 
 
 def enact(world: World, lore: Lore, row: Row, me: KernelFighter, other: KernelFighter) -> None:

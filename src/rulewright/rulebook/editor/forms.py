@@ -6,7 +6,7 @@ from dataclasses import replace
 from rulewright.errors import Refused
 from rulewright.rulebook.editor import coins, fight_forms, nested_forms, new_parts, outcomes
 from rulewright.rulebook.editor.blank import Blank, named, tick
-from rulewright.rulebook.editor.formula_names import names_at
+from rulewright.rulebook.editor.formula_names import FormulaNames, names_at
 from rulewright.rulebook.editor.ids import free_id, plain_word
 from rulewright.rulebook.editor.key_blanks import blank_for
 from rulewright.rulebook.editor.overlay import Overlay
@@ -162,15 +162,17 @@ def add_step_column(draft: Overlay, parts: str, name: str) -> Overlay:
 def _by_names(rules: Ruleset, path: Keys, blank: Blank) -> Blank:
     if blank.sort != "formula" or not blank.value[0]:
         return blank
-    return replace(
-        blank, value=(names_at(rules, (*path, *blank.key.split("."))).shown(blank.value[0]),)
-    )
+    return replace(blank, value=(_names_for(rules, path, blank).shown(blank.value[0]),))
 
 
 def _by_ids(rules: Ruleset, path: Keys, blank: Blank, typed: list[str]) -> list[str]:
     if blank.sort != "formula":
         return typed
-    return [names_at(rules, (*path, *blank.key.split("."))).written(each) for each in typed]
+    return [_names_for(rules, path, blank).written(each) for each in typed]
+
+
+def _names_for(rules: Ruleset, path: Keys, blank: Blank) -> FormulaNames:
+    return names_at(rules, (*path, *blank.key.split(".")))
 
 
 def _place_of(check: Check, outcome: Outcome) -> Blank:

@@ -56,7 +56,7 @@ def check_play(checker: FormulaChecker) -> None:
         if currency.coins and min(currency.coins.values()) != 1:
             message = "Coins are counted in the smallest of them, so that one must be worth 1."
             checker.findings.add(("currencies", currency.id, "coins"), message)
-        singulars = [each for each in currency.singular.split(",") if each.strip()]
+        singulars = currency.given_singulars
         if singulars and currency.coins and len(singulars) != len(currency.coins):
             coins = ", ".join(currency.coin_singulars)
             message = f"Give a name for one of each, with commas: {coins}."
