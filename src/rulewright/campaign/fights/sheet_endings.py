@@ -48,14 +48,19 @@ def write_end(visit: Visit, otherwise: int = 0) -> None:
     """
     gm, fight = Visit(visit.campaign), current_id(visit)
     head = head_of(gm.campaign.ledger, fight)
-    if head is None or (field := field_after(gm, head)).is_over or is_decided(field):
+    if head is None:
+        return
+    field = field_after(gm, head)
+    if field.is_over or is_decided(field):
         return
     stored = opened(gm, fight)
     if not stored.fight.is_over:
         return
     cause, was_over = otherwise, True
     for entry, is_over in _course_after(gm, head):
-        cause, was_over = entry if is_over and not was_over else cause, is_over
+        if is_over and not was_over:
+            cause = entry
+        was_over = is_over
     if cause:
         stored.save(cause=cause)
 

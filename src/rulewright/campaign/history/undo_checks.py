@@ -18,10 +18,8 @@ def must_change_something(visit: Visit, target: Entry, worked: MendResult) -> No
     gives_back = root.id == target.id and root.kind in PURCHASES
     if gives_back or root.kind in ("fight", "fight_step", "adopt"):
         return
-    ledger, changes = (
-        visit.campaign.ledger,
-        any(worked.postings.values()) or worked.aftermath.refused,
-    )
+    ledger = visit.campaign.ledger
+    changes = any(worked.postings.values()) or worked.aftermath.refused
     if ledger.postings(target.id) and not (changes or has_ended_latest_fight(ledger, target)):
         raise Refused("A later change has taken the place of that, so nothing would change.")
 

@@ -163,12 +163,8 @@ class Battlefield:
 
     def as_field(self) -> loop.Field:
         """This moment, as `combat.loop` reads it."""
-        combat, state, morale, size = (
-            self.combat,
-            self.state,
-            self.combat.morale,
-            len(self.fighters),
-        )
+        combat, state = self.combat, self.state
+        morale, size = combat.morale, len(self.fighters)
         sides: dict[str, int] = {}
         field = loop.Field(
             fighters=[
